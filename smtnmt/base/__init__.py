@@ -1,0 +1,1 @@
+"""Errors, files, programs and progress: what every other layer needs."""

@@ -1,0 +1,105 @@
+"""The one reader of users' text, and the writers that leave a whole file or none."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import webencodings
+
+from smtnmt.base.errors import CorpusError, SmtnmtError
+
+STDIN = Path("-")
+MAX_LINE_CHARACTERS = 16_000_000
+_BLOCK_BYTES = 1 << 20
+
+
+def read_bytes(path: Path, error: type[SmtnmtError] = CorpusError) -> Iterator[bytes]:
+    """The decompressed content in pieces. Standard input is passed on as it arrives."""
+    if path == STDIN:
+        yield from iter(lambda: os.read(sys.stdin.fileno(), _BLOCK_BYTES), b"")
+        return
+    from xopen import xopen
+
+    try:
+        with xopen(path, "rb", threads=0) as file:
+            yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
+    except FileNotFoundError:
+        raise error(f"{path} does not exist. Check the path.") from None
+    except Exception as cause:  # Each decompressor has exception types of its own.
+        reason = getattr(cause, "strerror", None) or cause
+        raise error(f"{path} cannot be read: {reason}. Check that it is a whole, readable file.") from None
+
+
+def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = CorpusError) -> Iterator[str]:
+    """The text in blocks of whole lines, each line ending in a bare line feed.
+
+    A byte-order mark overrides `encoding`. Only a line feed ends a line.
+    """
+    name = "standard input" if path == STDIN else path
+    if webencodings.lookup(encoding) is None:
+        raise error(f"{name}: the encoding {encoding!r} is unknown. Use a name such as utf-8 or windows-1250.")
+    decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
+    line_number, unfinished = 1, ""
+    try:
+        for piece in read_bytes(path, error):
+            lines, line_feed, unfinished = (unfinished + decoder.decode(piece)).rpartition("\n")
+            if line_feed:
+                line_number += lines.count("\n") + 1
+                yield _tidy(lines + line_feed)
+            if len(unfinished) > MAX_LINE_CHARACTERS:
+                raise error(
+                    f"{name}, line {line_number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
+                    "Save the text with one sentence a line."
+                )
+        unfinished += decoder.decode(b"", final=True)
+    except UnicodeDecodeError as cause:
+        line_number += cause.object[: cause.start].count(b"\n")
+        raise error(
+            f"{name}, line {line_number}: byte 0x{cause.object[cause.start]:02x} is not valid {cause.encoding}. "
+            "Save the file as UTF-8, or name its encoding with the `encoding` setting or --encoding."
+        ) from None
+    if unfinished.strip("\ufeff"):
+        yield _tidy(unfinished + "\n")
+
+
+def _tidy(block: str) -> str:
+    return block.replace("\ufeff", "").replace("\r\n", "\n")
+
+
+def read_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
+    """The lines without their ends, as many at a time as have arrived."""
+    for block in read_blocks(path, encoding):
+        yield block[:-1].split("\n")
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    for batch in read_batches(path, encoding):
+        yield from batch
+
+
+def require_equal_lines(first: object, first_count: int, second: object, second_count: int) -> None:
+    if first_count != second_count:
+        raise CorpusError(
+            f"{first} has {first_count:,} lines but {second} has {second_count:,}. "
+            "Filter both together, so that line N of one belongs to line N of the other."
+        )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A binary file that takes the place of `path` only if the block ends without an error."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as file:
+        file.writelines(f"{line}\n".encode() for line in lines)
