@@ -1,0 +1,88 @@
+"""The cores, memory and scratch space that this process may use."""
+
+import math
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from smtnmt.base.errors import RecipeError
+
+_CGROUPS = Path("/sys/fs/cgroup")
+_MEMBERSHIP = Path("/proc/self/cgroup")
+_DEFAULT_MEMORY_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Resources:
+    threads: int
+    memory: int  # bytes
+    tmp: Path
+
+    @classmethod
+    def resolve(
+        cls, threads: int | None = None, memory: int | str | None = None, tmp: Path | str | None = None
+    ) -> "Resources":
+        """Fill in what the user left open: every core, most of the memory, the system's temporary folder."""
+        if threads is None:
+            threads = available_cores()
+        elif threads < 1:
+            raise RecipeError(f"The number of threads is {threads}. Give 1 or more.")
+        if memory is None:
+            memory = int(available_memory() * _DEFAULT_MEMORY_SHARE)
+        elif isinstance(memory, str):
+            memory = parse_size(memory)
+        if tmp is None:
+            import tempfile
+
+            tmp = tempfile.gettempdir()
+        return cls(threads, memory, Path(tmp).expanduser().absolute())
+
+
+def available_cores() -> int:
+    """The cores that the affinity mask and any container's or batch job's quota allow."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for group in _control_groups("cpu"):
+        match _numbers(group / "cpu.max") or _numbers(group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"):
+            case [quota, period] if quota > 0:
+                cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+def available_memory() -> int:
+    """The machine's memory in bytes, or a container's or batch job's limit if that is lower."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for group in _control_groups("memory"):
+        limits += _numbers(group / "memory.max") or _numbers(group / "memory.limit_in_bytes")
+    return min(limits)
+
+
+def parse_size(text: str) -> int:
+    """Bytes in a size such as `512M` or `1.5GB`. Units are powers of 1024."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *(?:([KMGT])I?)?B?", text.strip().upper())
+    size = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")) if match else 0
+    if size == 0:
+        raise RecipeError(f"{text!r} is not a size. Write a positive number and a unit, such as 512M or 4G.")
+    return size
+
+
+def _control_groups(controller: str) -> Iterator[Path]:
+    """This process's cgroups (v1 or v2) and their ancestors, since a limit on any of them holds."""
+    try:
+        memberships = _MEMBERSHIP.read_text().splitlines()
+    except OSError:
+        return
+    for membership in memberships:
+        _, controllers, name = membership.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            group = Path(name.lstrip("/"))
+            yield from (_CGROUPS / controllers / level for level in (group, *group.parents))
+
+
+def _numbers(*files: Path) -> list[int]:
+    """Nothing if a file is absent or says `max`."""
+    try:
+        return [int(word) for file in files for word in file.read_text().split()]
+    except (OSError, ValueError):
+        return []

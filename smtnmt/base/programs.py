@@ -1,0 +1,58 @@
+"""The one way to run an outside program."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from smtnmt.base.errors import ToolError
+
+_SHOWN_LINES = 15
+_SHOWN_CHARACTERS = 3000
+
+
+def run_program(
+    arguments: Sequence[str | Path],
+    *,
+    stdin: Path | None = None,
+    stdout: Path | None = None,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> str:
+    """Run a program without a shell and return its log: stderr, and stdout unless that goes to a file.
+
+    `env` adds to this process's environment. The program is killed if the call is interrupted.
+    """
+    with ExitStack() as files:
+        source = files.enter_context(stdin.open("rb")) if stdin else subprocess.DEVNULL
+        sink = files.enter_context(stdout.open("wb")) if stdout else subprocess.PIPE
+        try:
+            process = subprocess.run(
+                arguments,
+                stdin=source,
+                stdout=sink,
+                stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
+                cwd=cwd,
+                env={**os.environ, **(env or {})},
+            )
+        except OSError as cause:
+            raise ToolError(
+                f"{arguments[0]} cannot be started: {cause.strerror}. Check that it is installed and executable."
+            ) from None
+    log = (process.stderr if stdout else process.stdout).decode(errors="replace")
+    if process.returncode:
+        end = "\n".join(log.rstrip().splitlines()[-_SHOWN_LINES:])[-_SHOWN_CHARACTERS:]
+        shown = f"Its log ends:\n{end}" if end else "It wrote no log."
+        raise ToolError(f"{arguments[0]} {describe_exit(process.returncode)}. {shown}")
+    return log
+
+
+def describe_exit(code: int) -> str:
+    """How a process ended, to follow its name. A negative code is a signal, as in `subprocess`."""
+    if code == -signal.SIGKILL:
+        return "was killed (signal 9), most likely because the machine ran out of memory"
+    if code < 0:
+        return f"was killed by signal {-code} ({signal.strsignal(-code)})"
+    return f"failed with exit code {code}"
