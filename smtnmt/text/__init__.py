@@ -1,0 +1,1 @@
+"""Transforms between the text that people write and the tokens that models see."""

@@ -1,0 +1,40 @@
+"""One spelling for text that looks the same."""
+
+import unicodedata
+from typing import Any
+
+from smtnmt.text.transform import Transform, primary_language
+from smtnmt.text.whitespace import SPACES
+
+_INVISIBLE = str.maketrans(SPACES, " " * len(SPACES), "\N{SOFT HYPHEN}\N{BYTE ORDER MARK}")
+_CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
+
+
+def normalise(line: str) -> str:
+    """NFC with single ASCII spaces between words, and no soft hyphen or byte-order mark."""
+    if not line.isprintable():
+        line = line.translate(_INVISIBLE)
+    if "  " in line:
+        line = " ".join(line.split())
+    return unicodedata.normalize("NFC", line.strip())
+
+
+class Normaliser(Transform):
+    """`normalise`, and for Romanian the comma below in place of the cedilla. Nothing is undone."""
+
+    kind = "normalise"
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._romanian = primary_language(language) in {"ro", "ron"}
+
+    def forward(self, lines: list[str]) -> list[str]:
+        if self._romanian:
+            return [normalise(line).translate(_CEDILLA_TO_COMMA) for line in lines]
+        return list(map(normalise, lines))
+
+    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
+        return lines
+
+    def settings(self) -> dict[str, Any]:
+        return {"language": self.language}

@@ -1,0 +1,42 @@
+"""Cutting a line that is too long to translate at once."""
+
+import re
+
+from smtnmt.text.tokens import STOP, read_token
+
+_STOP = re.compile(STOP)
+_INSIDE_CHUNK, _SPACE, _PUNCTUATION, _SENTENCE_END = range(4)
+
+
+def split_long(tokenised_line: str, max_tokens: int) -> list[str]:
+    """Pieces of at most `max_tokens` tokens that give the line back when joined with spaces."""
+    if max_tokens < 1:
+        raise ValueError(f"max_tokens must be at least 1, not {max_tokens}.")
+    tokens = tokenised_line.split(" ")
+    if len(tokens) <= max_tokens:
+        return [tokenised_line]
+    merits = _merits(tokens)
+    pieces, start = [], 0
+    while len(tokens) - start > max_tokens:
+        # The latest of the best cuts that fill a piece to at least a quarter.
+        end = max(range(start + max_tokens, start + max_tokens // 4, -1), key=merits.__getitem__)
+        pieces.append(" ".join(tokens[start:end]))
+        start = end
+    return [*pieces, " ".join(tokens[start:])]
+
+
+def _merits(tokens: list[str]) -> list[int]:
+    """How good a cut before each token is."""
+    merits, after_previous = [], _INSIDE_CHUNK
+    ended = False
+    for written in tokens:
+        token = read_token(written or " ")
+        merits.append(_INSIDE_CHUNK if token.joins_left else after_previous)
+        is_word = any(map(str.isalnum, token.text))
+        # Closing quotes and brackets belong to the sentence that they follow.
+        ended = _STOP.fullmatch(written) is not None or (ended and token.joins_left and not is_word)
+        if token.joins_right:
+            after_previous = _INSIDE_CHUNK
+        else:
+            after_previous = _SENTENCE_END if ended else _SPACE if is_word else _PUNCTUATION
+    return merits

@@ -1,0 +1,55 @@
+"""The transforms of one language, in order."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from smtnmt.base.errors import ModelError
+from smtnmt.base.files import write_lines
+from smtnmt.text.normalise import Normaliser
+from smtnmt.text.tokenise import Tokeniser
+from smtnmt.text.transform import Transform
+from smtnmt.text.truecase import Truecaser
+
+KINDS: dict[str, type[Transform]] = {cls.kind: cls for cls in (Normaliser, Tokeniser, Truecaser)}
+_FORMAT = 1
+_INDEX = "pipeline.json"
+
+
+class Pipeline:
+    def __init__(self, transforms: Iterable[Transform]) -> None:
+        self.transforms = tuple(transforms)
+
+    def forward(self, lines: list[str]) -> list[str]:
+        for transform in self.transforms:
+            lines = transform.forward(lines)
+        return lines
+
+    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
+        """`sources` are the raw lines that `lines` translate, if known."""
+        for transform in reversed(self.transforms):
+            lines = transform.backward(lines, sources)
+        return lines
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for position, transform in enumerate(self.transforms, 1):
+            transform.save(folder / f"{position}.{transform.kind}")
+        index = {"format": _FORMAT, "transforms": [transform.kind for transform in self.transforms]}
+        write_lines(folder / _INDEX, [json.dumps(index)])
+
+    @classmethod
+    def load(cls, folder: Path) -> "Pipeline":
+        path = folder / _INDEX
+        try:
+            index = json.loads(path.read_bytes())
+            if index["format"] != _FORMAT or not KINDS.keys() >= set(index["transforms"]):
+                raise ModelError(f"{path} was written by another version of smtnmt. Use that one, or train again.")
+            transforms = []
+            for position, kind in enumerate(index["transforms"], 1):
+                path = folder / f"{position}.{kind}"
+                transforms.append(KINDS[kind].load(path))
+        except (OSError, KeyError, TypeError, ValueError) as cause:
+            fault = f"cannot be read: {cause.strerror}" if isinstance(cause, OSError) else f"is damaged: {cause}"
+            raise ModelError(f"{path} {fault}. Copy the whole model folder again, or train again.") from None
+        return cls(transforms)

@@ -1,0 +1,97 @@
+"""Splitting punctuation from words, so that the text can be put back exactly."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+from smtnmt.text.tokens import Token, default_spacing, read_token, write_token
+from smtnmt.text.transform import Transform, primary_language
+
+# No pattern may scan one stretch of text from many starting points: time must stay linear in a line's length.
+_URL = r"""(?:\b[A-Za-z]{2,16}://|\bwww\.)(?:[^\s<>"„“”‚‘’«»()\[\]]|\(\w*\))+(?<![.,:;!?…'])"""
+_EMAIL = r"(?<![\w.+-])\w[\w.+-]*@\w[\w-]*(?:\.\w[\w-]*)+"
+_PRINTF = r"(?<!\d)%(?:\(\w+\)|\d+\$)?[-+#]?\d*(?:\.\d+)?[^\W\d_]+|%\d+"
+_TEMPLATE = r"\{\{[\w.]+\}\}|[$%]?\{[\w.]*(?:[:!][\w.,%]+)?\}|\$[A-Za-z_]\w*"
+VERBATIM = re.compile(f"{_URL}|{_EMAIL}|{_PRINTF}|{_TEMPLATE}")
+"""Addresses and placeholders: one token each, and never recased."""
+
+# \w leaves out combining marks, and the zero-width joiners that Persian and Indic words hold.
+_MARKS = "".join(char for char in map(chr, range(0x300, 0x2100)) if unicodedata.category(char)[0] == "M")
+_LETTERS = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
+_WORD = rf"(?:(?<![^(])[-+−](?=\d))?{_LETTERS}(?:(?:[-.]|(?<=\d)[,:](?=\d)){_LETTERS})*"
+_ELIDED = r"[^\W\d_]+['’](?=[^\W\d_])"  # l' eau
+_ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego
+_ELIDING_LANGUAGES = {"ca", "cat", "fr", "fra", "it", "ita"}
+
+_CACHED_CHUNKS = 200_000
+_LONGEST_CACHED = 100
+
+
+class Tokeniser(Transform):
+    """Words and numbers stay bare; `smtnmt.text.tokens` describes the marks on other tokens."""
+
+    kind = "tokenise"
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        clitic = _ELIDED if primary_language(language) in _ELIDING_LANGUAGES else _ENDING
+        self._token = re.compile(rf"({VERBATIM.pattern}|{clitic})|({_WORD})|([.!?…]+|.)")
+        self._chunks = _Cache(self._tokenise_chunk)
+
+    def forward(self, lines: list[str]) -> list[str]:
+        tokenise = self._chunks.__getitem__
+        return [" ".join(map(tokenise, line.split())) for line in lines]
+
+    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
+        return list(map(_detokenise, lines))
+
+    def settings(self) -> dict[str, Any]:
+        return {"language": self.language}
+
+    def _tokenise_chunk(self, chunk: str) -> str:
+        """The tokens of a stretch of text without white space."""
+        if chunk.isalnum():
+            return chunk
+        if chunk[-1] in ".,:)" and chunk[:-1].isalnum():
+            return f"{chunk[:-1]} {chunk[-1]}"
+        found = self._token.findall(chunk)
+        texts, left, right = map(list, zip(*(default_spacing("".join(groups)) for groups in found), strict=True))
+        left[0] = right[-1] = False
+        # Where neither neighbour joins by default, punctuation takes the mark before a placeholder or clitic, and a
+        # word never does. Of two punctuation tokens the outer one takes it, so `"(` and `)"` mark the quote.
+        readiness = [2 if symbol else 1 if bound else 0 for bound, _, symbol in found]
+        leading = True
+        for i in range(1, len(found)):
+            leading = leading and readiness[i - 1] == 2
+            if right[i - 1] or left[i]:
+                continue
+            if leading or readiness[i - 1] > readiness[i]:
+                right[i - 1] = True
+            else:
+                left[i] = True
+        return " ".join(map(write_token, map(Token, texts, left, right)))
+
+
+def _detokenise(line: str) -> str:
+    parts, joined = [], True
+    for text, joins_left, joins_right in map(read_token, line.split()):
+        if text:
+            parts.append(text if joined or joins_left else " " + text)
+            joined = joins_right
+    return "".join(parts)
+
+
+class _Cache(dict[str, str]):
+    """Remembers a function's results in bounded memory. Unlike `lru_cache`, a hit is a bare dict look-up."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> str:
+        value = self._function(key)
+        if len(key) <= _LONGEST_CACHED:
+            if len(self) >= _CACHED_CHUNKS:
+                self.clear()
+            self[key] = value
+        return value

@@ -1,0 +1,46 @@
+"""How a token is written: its escapes, and the marks that record the spaces around it.
+
+A token has a default spacing: a comma touches what precedes it, an opening bracket what follows, and most tokens
+neither. A mark on one side overrides the default there. Two neighbours touch if either of them says so.
+"""
+
+import re
+from typing import NamedTuple
+
+JOINED = "￭"
+SPACED = "␣"
+STOP = rf"{SPACED}?[.!?…]+"
+"""A pattern for the tokens that can end a sentence."""
+
+_CLOSING = frozenset(".,:;!?…)]}”")
+_OPENING = frozenset("([{„‚¿¡")
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {char: f"&#{ord(char)};" for char in "|[]" + JOINED + SPACED}
+_ESCAPE_TABLE = str.maketrans(_ESCAPES)
+_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()} | {JOINED: "", SPACED: ""}
+_ESCAPE_OR_MARK = re.compile("|".join(_UNESCAPES))
+
+
+class Token(NamedTuple):
+    text: str
+    joins_left: bool
+    joins_right: bool
+
+
+def default_spacing(text: str) -> Token:
+    return Token(text, text[:1] in _CLOSING, text in _OPENING)
+
+
+def write_token(token: Token) -> str:
+    default = default_spacing(token.text)
+    left = "" if token.joins_left == default.joins_left else JOINED if token.joins_left else SPACED
+    right = "" if token.joins_right == default.joins_right else JOINED if token.joins_right else SPACED
+    return left + token.text.translate(_ESCAPE_TABLE) + right
+
+
+def read_token(written: str) -> Token:
+    """The inverse of `write_token`, for any non-empty string."""
+    if written.isalnum():
+        return Token(written, False, False)
+    text, left, right = default_spacing(_ESCAPE_OR_MARK.sub(lambda match: _UNESCAPES[match[0]], written))
+    first, last = written[0], written[-1]
+    return Token(text, first == JOINED or (left and first != SPACED), last == JOINED or (right and last != SPACED))
