@@ -1,0 +1,93 @@
+"""The default corpus: people's translations of software messages, joined on their English original."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from zipfile import ZipFile
+
+import polib
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import write_lines
+from smtnmt.corpus.parallel import FilePair, Pair, write_pairs
+from smtnmt.corpus.splitting import HeldOut, drop_held_out, hold_out
+from smtnmt.text.normalise import normalise
+
+# Compiled catalogs only: some wheels ship no others, and they hold no fuzzy, obsolete or untranslated entries.
+_CATALOG = re.compile(r"(?P<folder>.*)/(?P<locale>[^/]+)/LC_MESSAGES/(?P<domain>[^/]+)\.mo")
+# A menu label such as "Save _As", whose underscore marks the keyboard shortcut.
+_MENU_LABEL = re.compile(r"(?:[A-Z][A-Za-z ]{0,30})?_[A-Za-z][^_%{]{0,30}")
+
+
+class JoinedCatalogs(NamedTuple):
+    pairs: list[Pair]
+    monolingual: list[str]
+    """Target messages with no source partner."""
+
+
+class _Message(NamedTuple):
+    catalog: str
+    context: str
+    english: str
+
+
+def join_catalogs(wheels: Sequence[Path], source_lang: str, target_lang: str) -> JoinedCatalogs:
+    """Distinct pairs and distinct monolingual lines, in a fixed order."""
+    sources, targets = _translations(wheels, source_lang), _translations(wheels, target_lang)
+    pairs = dict.fromkeys((sources[message], text) for message, text in targets.items() if message in sources)
+    if not pairs:
+        raise CorpusError(
+            f"The default data has no messages translated into both {source_lang!r} and {target_lang!r}. "
+            "Give a corpus of your own with --data."
+        )
+    paired = {text for _, text in pairs}
+    return JoinedCatalogs(list(pairs), [text for text in dict.fromkeys(targets.values()) if text not in paired])
+
+
+def write_corpus(wheels: Sequence[Path], source_lang: str, target_lang: str, folder: Path, seed: int) -> HeldOut:
+    """Writes `train`, `dev` and `test` in both languages and `mono` in the target's, named like `dev.pl`."""
+
+    def files(parent: Path, name: str) -> FilePair:
+        return parent / f"{name}.{source_lang}", parent / f"{name}.{target_lang}"
+
+    joined = join_catalogs(wheels, source_lang, target_lang)
+    folder.mkdir(parents=True, exist_ok=True)
+    dev, test = files(folder, "dev"), files(folder, "test")
+    with TemporaryDirectory(dir=folder) as scratch:
+        everything, mono = files(Path(scratch), "catalogs"), Path(scratch, "mono")
+        write_pairs(*everything, joined.pairs)
+        write_lines(mono, joined.monolingual)
+        sizes = hold_out([everything], [files(folder, "train")], dev, test, seed)
+        drop_held_out(mono, folder / f"mono.{target_lang}", [dev[1], test[1]])
+    return sizes
+
+
+def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:
+    translations = {}
+    for wheel in wheels:
+        with ZipFile(wheel) as archive:
+            for catalog, member in _catalogs(archive.namelist(), language).items():
+                # polib takes a catalog's bytes in place of a path, though its type stubs do not say so.
+                for entry in polib.mofile(archive.read(member)):  # type: ignore[call-overload]
+                    # Languages differ in their plural forms, but the first is the singular in nearly all.
+                    text = normalise(entry.msgstr_plural.get(0, entry.msgstr))
+                    if _MENU_LABEL.fullmatch(entry.msgid):
+                        text = text.replace("_", "")
+                    left_in_english = " " in text and text == normalise(entry.msgid)
+                    if text and not left_in_english:
+                        translations[_Message(catalog, entry.msgctxt or "", entry.msgid)] = text
+    return translations
+
+
+def _catalogs(members: Iterable[str], language: str) -> dict[str, str]:
+    """The file of each catalog in `language`. For `pt` that is the locale `pt`, else `pt_PT`, else any `pt_XX`."""
+    language = language.lower().replace("-", "_")
+    found = []
+    for match in filter(None, map(_CATALOG.fullmatch, members)):
+        locale = match["locale"].lower()
+        if re.fullmatch(rf"{re.escape(language)}(_[a-z]{{2}})?", locale):
+            preference = (locale == language, locale == f"{language}_{language}")
+            found.append((f"{match['folder']}/{match['domain']}", preference, match[0]))
+    return {catalog: member for catalog, _, member in sorted(found)}
