@@ -1,5 +1,6 @@
 """One spelling for text that looks the same."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -8,6 +9,8 @@ from smtnmt.text.whitespace import SPACES
 
 _INVISIBLE = str.maketrans(SPACES, " " * len(SPACES), "\N{SOFT HYPHEN}\N{BYTE ORDER MARK}")
 _CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
+_LONG = 1000
+_STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
 
 
 def normalise(line: str) -> str:
@@ -16,6 +19,8 @@ def normalise(line: str) -> str:
         line = line.translate(_INVISIBLE)
     if "  " in line:
         line = " ".join(line.split())
+    if len(line) > _LONG:  # Composing takes quadratic time in a run of combining marks.
+        return _STRETCH.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), line.strip())
     return unicodedata.normalize("NFC", line.strip())
 
 

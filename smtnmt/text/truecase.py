@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 
+from smtnmt.text.normalise import normalise
 from smtnmt.text.tokenise import VERBATIM
 from smtnmt.text.tokens import JOINED, SPACED, STOP, read_token
 from smtnmt.text.transform import Transform
@@ -17,7 +18,7 @@ _LEAD_IN = rf"""[{JOINED}{SPACED}]?["'„“”‚‘’«»‹›()¿¡][{JOINE
 # Lines are searched with a space in front. The groups are the stop, quotes or dashes, and the first word.
 _SENTENCE_START = re.compile(rf" ((?<=^ )|{STOP}{RUNS_ON}? )((?:{_LEAD_IN})*)(\S*)", re.MULTILINE)
 _MARKED_STOP = re.compile(rf"(?<!\S)({STOP}){RUNS_ON}")
-_ESCAPE = re.compile(r"&\w+;")
+_VERBATIM_OR_ESCAPE = re.compile(rf"{VERBATIM.pattern}|&\w+;")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _FIRST_CHARACTER = re.compile(r"[\w%${]")
 _NOT_A_PLAIN_WORD = re.compile(r"[.@/]")
@@ -89,12 +90,12 @@ class Truecaser(Transform):
         return next((form for form in forms if form in self._words and _upper(form) == word), word)
 
 
-def _in_capitals(line: str) -> bool:
-    """Whether a raw or tokenised line is all capitals, apart from its addresses and placeholders."""
+def _in_capitals(line: str, ignored: re.Pattern[str] = _VERBATIM_OR_ESCAPE) -> bool:
+    """Whether a line is all capitals, apart from what matches `ignored`. The default suits tokenised lines."""
     first = line.partition(" ")[0]
     if first.isalpha() and not first.isupper():
         return False
-    words = VERBATIM.sub(" ", _ESCAPE.sub("&", line))
+    words = ignored.sub(" ", line)
     return words.isupper() and _TWO_LETTERS.search(words) is not None
 
 
@@ -118,7 +119,7 @@ def _recase(line: str, source: str) -> str:
         stays = RUNS_ON in stop if stop else starts_lower
         return start[0] if stays else f" {stop}{lead_in}{_capitalise(word)}"
 
-    if _in_capitals(source):
+    if _in_capitals(normalise(source), VERBATIM):
         line = " ".join(map(_upper, line.split()))
     else:
         line = _SENTENCE_START.sub(capitalise_first, " " + line.strip())[1:]
