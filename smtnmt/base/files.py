@@ -62,7 +62,7 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
             "Save the file as UTF-8, or name its encoding with the `encoding` setting or --encoding."
         ) from None
     if unfinished.strip("\ufeff"):
-        yield _tidy(unfinished + "\n")
+        yield _tidy(unfinished.removesuffix("\n") + "\n")
 
 
 def _tidy(block: str) -> str:

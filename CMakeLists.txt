@@ -1,0 +1,24 @@
+# Driven by setup.py, which names Python, pybind11, Boost, Eigen and the KenLM archive.
+cmake_minimum_required(VERSION 3.22)
+project(smtnmt LANGUAGES CXX)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+find_package(Threads REQUIRED)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+add_subdirectory(third_party)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS smtnmt/csrc/*.cc)
+pybind11_add_module(_core NO_EXTRAS ${sources})
+target_compile_features(_core PRIVATE cxx_std_20)
+target_include_directories(_core PRIVATE smtnmt/csrc)
+target_link_libraries(_core PRIVATE kenlm_query)
+# Without fused multiply-adds, x86-64 and ARM round alike.
+target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off)
+if(DEFINED ENV{SMTNMT_WERROR})
+  target_compile_options(_core PRIVATE -Werror)
+endif()
+install(TARGETS _core DESTINATION .)

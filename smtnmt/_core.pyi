@@ -1,0 +1,134 @@
+"""The private extension. Arrays go in as NumPy arrays and come out as bytes. See csrc/ for the contracts."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Protocol
+
+from numpy.typing import NDArray
+
+LEAST_PROBABILITY: float
+MAX_ALIGNED_LENGTH: int
+MAX_PHRASE_LENGTH: int
+MAX_SCORES: int
+
+class InputError(Exception): ...
+
+class _Rows(Protocol):
+    @property
+    def values(self) -> NDArray[Any]: ...
+    @property
+    def starts(self) -> NDArray[Any]: ...
+
+class _Lexicon(Protocol):
+    @property
+    def given(self) -> _Rows: ...
+    @property
+    def probabilities(self) -> NDArray[Any]: ...
+
+class Vocabulary:
+    def __len__(self) -> int: ...
+    def encode(self, block: str | bytes, /) -> tuple[bytes, bytes]: ...
+    def sort(self) -> bytes: ...
+    def lines(self) -> bytes: ...
+
+def parse_links(block: str, first: int, source: _Rows, target: _Rows, /) -> tuple[bytes, bytes]: ...
+
+class Aligner:
+    def __init__(
+        self,
+        given: _Rows,
+        generated: _Rows,
+        given_words: int,
+        generated_words: int,
+        occurrences: NDArray[Any],
+        null_probability: float,
+        threads: int,
+        /,
+    ) -> None: ...
+    def column_starts(self) -> bytes: ...
+    def fill_columns(self, columns: _Rows, /) -> None: ...
+    def iterate(self, lexicon: _Lexicon, tension: float, alpha: float, /) -> float: ...
+    def prior_distance(self, tension: float, /) -> float: ...
+    def best_links(self, lexicon: _Lexicon, tension: float, links: NDArray[Any], /) -> None: ...
+
+class Heuristic:
+    __members__: ClassVar[dict[str, Heuristic]]
+
+def link_lines(
+    source: _Rows,
+    target: _Rows,
+    forward: NDArray[Any],
+    reverse: NDArray[Any],
+    heuristic: Heuristic,
+    begin: int,
+    end: int,
+    /,
+) -> bytes: ...
+def build_table(
+    source: _Rows,
+    target: _Rows,
+    links: _Rows,
+    source_words: Vocabulary,
+    target_words: Vocabulary,
+    path: bytes,
+    max_length: int,
+    good_turing: bool,
+    reordering: bool,
+    keep_counts: bool,
+    threads: int,
+    memory: int,
+    tmp: bytes,
+    progress: Callable[[float], None],
+) -> None: ...
+
+class PhraseTable:
+    entries: int
+    scores: int
+    reordering_scores: int
+    source_phrases: int
+    def __init__(self, path: bytes, /) -> None: ...
+    def moses_lines(self, begin: int, end: int, /) -> tuple[bytes, bytes]: ...
+
+class MosesImporter:
+    def __init__(self, scores: int, reordering_scores: int, /) -> None: ...
+    def add_phrases(self, block: str, /) -> None: ...
+    def add_reordering(self, block: str, /) -> None: ...
+    def write(self, path: bytes, tmp: bytes, /) -> None: ...
+
+class LanguageModel:
+    def __init__(self, path: bytes, /) -> None: ...
+
+class Translation:
+    text: str
+    score: float
+    features: list[float]
+    def __init__(self, text: str, score: float, features: Sequence[float], /) -> None: ...
+
+class NBestLists:
+    def __init__(self, lists: Sequence[Sequence[Translation]], /) -> None: ...
+    def lists(self) -> list[list[Translation]]: ...
+    def best_texts(self) -> list[str]: ...
+
+class Decoder:
+    def __init__(
+        self,
+        table: PhraseTable,
+        language_models: Sequence[LanguageModel],
+        backward: Sequence[int],
+        forward: Sequence[int],
+        weights: Sequence[float],
+        stack_size: int,
+        beam_width: float,
+        distortion_limit: int,
+        table_limit: int,
+        context_gain: float,
+    ) -> None: ...
+    def translate(self, lines: Sequence[str], nbest: int, threads: int, /) -> NBestLists: ...
+
+class Pool:
+    def __init__(self, references: Sequence[str], features: int, /) -> None: ...
+    def merge(self, nbest: NBestLists, threads: int, /) -> tuple[int, float]: ...
+
+class LineSearch:
+    def __init__(self, pool: Pool, weights: Sequence[float], /) -> None: ...
+    def best_step(self, direction: Sequence[float], /) -> tuple[float, float]: ...
+    def move(self, direction: Sequence[float], step: float, /) -> None: ...

@@ -1,0 +1,28 @@
+"""Reads text that is already tokenised, so that every stage sees the same words."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import read_blocks
+from smtnmt.text.whitespace import plain_spaces
+
+
+def read_tokenised_blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Blocks of whole lines in which only ASCII spaces part the words."""
+    return map(plain_spaces, read_blocks(path, encoding))
+
+
+def read_tokenised_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
+    return (block[:-1].split("\n") for block in read_tokenised_blocks(path, encoding))
+
+
+def read_tokenised(path: Path, encoding: str = "utf-8") -> list[str]:
+    return [line for batch in read_tokenised_batches(path, encoding) for line in batch]
+
+
+def reserved_word_error(path: Path, line: int, word: str) -> CorpusError:
+    return CorpusError(
+        f"{path}, line {line}: the word {word} has a meaning of its own in the model's files. "
+        "Escape it as &lt;, &gt; or &#124;, as the tokenisers of Moses and of `smtnmt run` do."
+    )

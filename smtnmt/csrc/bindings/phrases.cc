@@ -1,0 +1,46 @@
+#include <pybind11/functional.h>
+
+#include "bindings/bindings.h"
+#include "phrases/build_table.h"
+#include "phrases/moses_export.h"
+#include "phrases/moses_import.h"
+
+namespace smtnmt {
+
+void bind_phrases(py::module_& module) {
+  using namespace py::literals;
+  module.attr("MAX_PHRASE_LENGTH") = kMaxPhraseLength;
+  module.attr("MAX_SCORES") = kMaxScores;
+  module.def(
+      "build_table",
+      [](py::object source, py::object target, py::object links, const Vocabulary& source_words,
+         const Vocabulary& target_words, const std::string& path, int max_length, bool good_turing, bool reordering,
+         bool keep_counts, std::size_t threads, std::size_t memory, const std::string& tmp,
+         const std::function<void(double)>& progress) {
+        const Bitext bitext{view_rows(source), view_rows(target), view_rows(links)};
+        without_gil([&] {
+          build_table(bitext, source_words, target_words, {max_length, good_turing, reordering, keep_counts},
+                      {threads, memory, tmp}, path, progress);
+        });
+      },
+      "source"_a, "target"_a, "links"_a, "source_words"_a, "target_words"_a, "path"_a, "max_length"_a, "good_turing"_a,
+      "reordering"_a, "keep_counts"_a, "threads"_a, "memory"_a, "tmp"_a, "progress"_a);
+  py::class_<PhraseTable, std::shared_ptr<PhraseTable>>(module, "PhraseTable")
+      .def(py::init<const std::string&>())
+      .def_property_readonly("entries", [](const PhraseTable& table) { return table.header().entries; })
+      .def_property_readonly("scores", [](const PhraseTable& table) { return table.header().scores; })
+      .def_property_readonly("reordering_scores",
+                             [](const PhraseTable& table) { return table.header().reordering_scores; })
+      .def_property_readonly("source_phrases", &PhraseTable::group_count)
+      .def("moses_lines", [](const PhraseTable& table, std::uint64_t begin, std::uint64_t end) {
+        const MosesLines lines = without_gil([&] { return format_moses_lines(table, begin, end); });
+        return py::make_tuple(py::bytes(lines.phrases), py::bytes(lines.reordering));
+      });
+  py::class_<MosesImporter>(module, "MosesImporter")
+      .def(py::init<std::size_t, std::size_t>())
+      .def("add_phrases", &MosesImporter::add_phrases, ReleaseGil())
+      .def("add_reordering", &MosesImporter::add_reordering, ReleaseGil())
+      .def("write", &MosesImporter::write, ReleaseGil());
+}
+
+}  // namespace smtnmt

@@ -1,0 +1,42 @@
+#include "bindings/bindings.h"
+#include "search/decoder.h"
+
+namespace smtnmt {
+
+void bind_search(py::module_& module) {
+  using namespace py::literals;
+  py::class_<LanguageModel, std::shared_ptr<LanguageModel>>(module, "LanguageModel")
+      .def(py::init<const std::string&>());
+  py::class_<Translation>(module, "Translation")
+      .def(py::init<std::string, float, std::vector<float>>())
+      .def_readonly("text", &Translation::text)
+      .def_readonly("score", &Translation::score)
+      .def_readonly("features", &Translation::features);
+  py::class_<NBestLists>(module, "NBestLists")
+      .def(py::init<std::vector<std::vector<Translation>>>())
+      .def("lists", [](const NBestLists& nbest) { return nbest.lists; })
+      .def("best_texts", [](const NBestLists& nbest) {
+        py::list texts;
+        for (const auto& list : nbest.lists) texts.append(list.at(0).text);
+        return texts;
+      });
+  py::class_<Decoder>(module, "Decoder")
+      .def(py::init([](std::shared_ptr<PhraseTable> table, std::vector<std::shared_ptr<LanguageModel>> language_models,
+                       ReorderingColumns backward, ReorderingColumns forward, std::vector<float> weights,
+                       std::size_t stack_size, float beam_width, int distortion_limit, std::size_t table_limit,
+                       float context_gain) {
+             return std::make_unique<Decoder>(
+                 Model{table, {language_models.begin(), language_models.end()}, backward, forward}, weights,
+                 SearchOptions{stack_size, beam_width, distortion_limit, table_limit, context_gain});
+           }),
+           "table"_a, "language_models"_a, "backward"_a, "forward"_a, "weights"_a, "stack_size"_a, "beam_width"_a,
+           "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
+      .def(
+          "translate",
+          [](const Decoder& decoder, const std::vector<std::string>& lines, std::size_t nbest, std::size_t threads) {
+            return decoder.translate(lines, nbest, std::max<std::size_t>(threads, 1));
+          },
+          ReleaseGil());
+}
+
+}  // namespace smtnmt

@@ -1,0 +1,205 @@
+#include "phrases/build_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <optional>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "phrases/count_pairs.h"
+#include "phrases/smoothing.h"
+#include "phrases/table_writer.h"
+
+namespace smtnmt {
+namespace {
+
+constexpr std::size_t kReorderingScores = 2 * kMsdClasses;
+
+// What follows a record between the second pass and the third.
+struct PairStatistics {
+  std::uint32_t count, target_count;
+  WordTable::Weights lexical;
+
+  // Orientation counts follow, unless the pair was seen once and its tag says it all.
+  std::size_t words() const { return sizeof *this / sizeof(std::uint32_t) + (count > 1 ? kReorderingScores : 0); }
+
+  static PairStatistics after(const Record& record) {
+    PairStatistics statistics;
+    std::memcpy(&statistics, record.end(), sizeof statistics);
+    return statistics;
+  }
+};
+
+float reordering_score(std::uint32_t count, std::uint32_t total) {
+  constexpr float kPseudoCount = 0.5;
+  return std::log((count + kPseudoCount) / (total + int{kMsdClasses} * kPseudoCount));
+}
+
+// The reordering scores of pairs that were seen once, by orientation_tag.
+std::vector<float> singleton_reordering() {
+  std::vector<float> rows;
+  for (int tag = 0; tag < int{kMsdClasses} * kMsdClasses; ++tag) {
+    for (const int seen : {tag / kMsdClasses, tag % kMsdClasses}) {
+      for (int orientation = 0; orientation < kMsdClasses; ++orientation) {
+        rows.push_back(reordering_score(orientation == seen, 1));
+      }
+    }
+  }
+  return rows;
+}
+
+class TableBuilder {
+ public:
+  TableBuilder(const Bitext& bitext, const Vocabulary& source, const Vocabulary& target, const TableOptions& options,
+               const Resources& resources, const std::function<void(double)>& progress)
+      : bitext_(bitext),
+        source_(source),
+        target_(target),
+        options_(options),
+        resources_(resources),
+        progress_(progress),
+        order_{source.find(kColumnSeparator)},
+        by_target_(bucket_count(), resources.threads, resources.memory / 4, resources.tmp),
+        by_source_(bucket_count(), resources.threads, resources.memory / 4, resources.tmp) {}
+
+  void extract() {
+    std::vector<PerThread<PhraseExtractor>> extractors;
+    while (extractors.size() < resources_.threads) extractors.emplace_back(options_.max_length);
+    const auto extract_pair = [&](std::size_t pair, std::size_t thread) {
+      PhraseExtractor& extractor = extractors[thread];
+      const Phrase source = bitext_.source[pair], target = bitext_.target[pair];
+      for (const PhraseSpans& spans : extractor(source.size(), target.size(), bitext_.links[pair])) {
+        const Phrase words = target.subspan(spans.target_begin, spans.target_end - spans.target_begin);
+        const std::size_t bucket = (hash_words(words) >> 32) * by_target_.size() >> 32;
+        Record::append(source.subspan(spans.source_begin, spans.source_end - spans.source_begin), words,
+                       extractor.links_in(spans), make_link(spans.source_begin, spans.target_begin),
+                       orientation_tag(spans.backward, spans.forward), by_target_.buffer(bucket, thread));
+      }
+      if (!thread && pair % 16384 == 0) report(0, pair, bitext_.links.size());
+    };
+    parallel_for(bitext_.links.size(), resources_.threads, extract_pair, 256);
+  }
+
+  void count() {
+    const WordTable words(bitext_, source_, target_);
+    const std::vector<std::uint64_t> bounds = source_bounds();
+    std::vector<PerThread<GoodTuring::CountsOfCounts>> tallies(resources_.threads);
+    parallel_for(by_target_.size(), resources_.threads, [&](std::size_t bucket, std::size_t thread) {
+      const std::vector<std::uint32_t> occurrences = by_target_.take(bucket);
+      for (const CountedPair& pair : count_pairs(occurrences)) {
+        if (pair.count <= GoodTuring::kLimit) ++tallies[thread][pair.count];
+        const auto bound = std::ranges::upper_bound(bounds, order_.first_two(pair.record.source()));
+        std::vector<std::uint32_t>& out = by_source_.buffer(bound - bounds.begin(), thread);
+        const auto statistics = std::bit_cast<std::array<std::uint32_t, 4>>(
+            PairStatistics{pair.count, pair.target_count, words.lexical_weights(pair.record)});
+        out.insert(out.end(), pair.record.begin(), pair.record.end());
+        out.insert(out.end(), statistics.begin(), statistics.end());
+        if (pair.count == 1) continue;
+        out.insert(out.end(), std::begin(pair.backward), std::end(pair.backward));
+        out.insert(out.end(), std::begin(pair.forward), std::end(pair.forward));
+      }
+      if (!thread) report(1, bucket, by_target_.size());
+    });
+    GoodTuring::CountsOfCounts totals{};
+    for (const auto& tally : tallies) std::ranges::transform(totals, tally, totals.begin(), std::plus());
+    if (options_.good_turing) smoothing_ = GoodTuring(totals);
+  }
+
+  void write(const std::string& path) {
+    TableHeader header;
+    header.scores = 4;
+    header.counts = options_.keep_counts ? 3 : 0;
+    header.reordering_scores = options_.reordering ? kReorderingScores : 0;
+    TableWriter writer(path, resources_.tmp, header, source_, target_);
+    // Parts may be finished out of turn. Whoever finishes the next one writes all that are ready.
+    std::vector<std::optional<TablePart>> parts(by_source_.size());
+    std::size_t written = 0;
+    std::mutex mutex;
+    parallel_for(by_source_.size(), resources_.threads, [&](std::size_t bucket, std::size_t thread) {
+      TablePart part = score(by_source_.take(bucket));
+      if (!thread) report(2, bucket, by_source_.size());
+      const std::lock_guard lock(mutex);
+      parts[bucket] = std::move(part);
+      while (written < parts.size() && parts[written]) writer.append(*std::move(parts[written++]));
+    });
+    writer.finish(options_.reordering ? singleton_reordering() : std::vector<float>());
+  }
+
+ private:
+  // Buckets of about a megabyte stay in the processor's cache.
+  std::size_t bucket_count() const { return std::clamp<std::size_t>(bitext_.source.values.size() / 8000, 8, 4096); }
+
+  // Cuts the source phrases into ranges of about equal size, by their first two words.
+  std::vector<std::uint64_t> source_bounds() const {
+    const Phrase text = bitext_.source.values;
+    std::vector<std::uint64_t> sample, bounds;
+    const std::size_t stride = text.size() / (32 * by_source_.size()) + 1;
+    for (std::size_t at = 0; at < text.size(); at += stride) sample.push_back(order_.first_two(text.subspan(at)));
+    std::ranges::sort(sample);
+    for (std::size_t bucket = 1; bucket < by_source_.size() && !sample.empty(); ++bucket) {
+      bounds.push_back(sample[bucket * sample.size() / by_source_.size()]);
+    }
+    return bounds;
+  }
+
+  TablePart score(const std::vector<std::uint32_t>& words) const {
+    std::vector<Record> records;
+    for (const std::uint32_t* at = words.data(); at != words.data() + words.size();) {
+      const Record& record = records.emplace_back(at);
+      at = record.end() + PairStatistics::after(record).words();
+    }
+    sort_records(records, source_, target_);
+    TablePart part;
+    std::vector<float> values;
+    for (auto group = records.begin(), end = group; group != records.end(); group = end) {
+      std::uint64_t source_count = 0;
+      for (; end != records.end() && std::ranges::equal(end->source(), group->source()); ++end) {
+        source_count += PairStatistics::after(*end).count;
+      }
+      for (const Record& record : std::span(group, end)) {
+        const PairStatistics pair = PairStatistics::after(record);
+        const double count = smoothing_.discounted(pair.count);
+        values = {std::log(static_cast<float>(count / pair.target_count)), pair.lexical.source_given_target,
+                  std::log(static_cast<float>(count / source_count)), pair.lexical.target_given_source};
+        if (options_.keep_counts) {
+          for (const float kept : std::array<std::uint64_t, 3>{pair.target_count, source_count, pair.count}) {
+            values.push_back(kept);
+          }
+        }
+        std::uint32_t tag = options_.reordering ? kFirstSharedReordering + record.tag() : kNoReordering;
+        if (options_.reordering && pair.count > 1) {
+          tag = kOwnReordering;
+          for (const std::uint32_t seen : std::span(record.end(), pair.words()).last(kReorderingScores)) {
+            values.push_back(reordering_score(seen, pair.count));
+          }
+        }
+        part.add(record, tag, values);
+      }
+    }
+    return part;
+  }
+
+  void report(int pass, std::size_t done, std::size_t total) const { progress_((pass + 1.0 * done / total) / 3); }
+
+  const Bitext& bitext_;
+  const Vocabulary &source_, &target_;
+  const TableOptions& options_;
+  const Resources& resources_;
+  const std::function<void(double)>& progress_;
+  PhraseOrder order_;
+  Buckets by_target_, by_source_;
+  GoodTuring smoothing_;
+};
+
+}  // namespace
+
+void build_table(const Bitext& bitext, const Vocabulary& source, const Vocabulary& target, const TableOptions& options,
+                 const Resources& resources, const std::string& path, const std::function<void(double)>& progress) {
+  TableBuilder builder(bitext, source, target, options, resources, progress);
+  builder.extract();
+  builder.count();
+  builder.write(path);
+}
+
+}  // namespace smtnmt

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "base/buckets.h"
+#include "phrases/word_table.h"
+#include "text/vocabulary.h"
+
+namespace smtnmt {
+
+struct TableOptions {
+  int max_length;
+  bool good_turing;
+  bool reordering;   // Whether entries get `msd-bidirectional-fe` scores.
+  bool keep_counts;  // Whether entries keep c(target), c(source) and c(pair), as Moses' text tables do.
+};
+
+// Extracts and scores all phrase pairs, and writes them as a PhraseTable. The scores are p(source|target), its lexical
+// weight, p(target|source) and its lexical weight. Both vocabularies are sorted.
+//
+// Pairs are distributed twice, by target phrase and then by source phrase, so no step needs more than one bucket in
+// memory. The bytes do not depend on the resources. `progress` gets the fraction done, on the calling thread.
+void build_table(const Bitext& bitext, const Vocabulary& source, const Vocabulary& target, const TableOptions& options,
+                 const Resources& resources, const std::string& path, const std::function<void(double)>& progress);
+
+}  // namespace smtnmt

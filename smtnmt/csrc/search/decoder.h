@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "search/option_source.h"
+#include "search/search.h"
+
+namespace smtnmt {
+
+struct Translation {
+  std::string text;
+  float score;
+  std::vector<float> features;  // Only in n-best lists.
+};
+
+// For each sentence, its translations, best first. No list is empty.
+struct NBestLists {
+  std::vector<std::vector<Translation>> lists;
+};
+
+// Translates tokenised text under one set of weights. Several threads may call it at once.
+class Decoder {
+ public:
+  Decoder(Model model, std::vector<float> weights, SearchOptions options);
+  ~Decoder();
+
+  // Up to `nbest` distinct translations of each line, with their features; for 0, the best one without them.
+  // A line's result depends neither on the other lines nor on the number of threads.
+  NBestLists translate(const std::vector<std::string>& lines, std::size_t nbest, std::size_t threads) const;
+
+ private:
+  struct Workspace;
+
+  std::unique_ptr<Workspace> borrow_workspace() const;
+  std::vector<Translation> translate(const std::string& line, std::size_t nbest, Workspace& workspace) const;
+
+  Model model_;
+  std::vector<float> weights_;
+  SearchOptions options_;
+  OptionSource option_source_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Workspace>> idle_workspaces_;
+};
+
+}  // namespace smtnmt

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "search/model.h"
+
+namespace smtnmt {
+
+// What the language models need to know of the target words so far.
+struct Context {
+  std::uint64_t hash;
+  std::uint64_t bigram_key;  // BigramFilter::first_key of the last word.
+  const LmState* states;     // One for each model.
+  float backoff;             // Weighted: the price of a next word that forms no bigram with the last one.
+
+  static Context of(const LmState* states, const Model& model, const std::vector<float>& weights);
+};
+
+// How the search expects to leave a phrase.
+enum Exit : std::uint8_t { kExitMonotone, kExitJump, kExitSentence, kExits };
+
+struct LmWord {
+  lm::WordIndex id;
+  float score;  // Given the earlier words of its phrase alone.
+};
+
+// One translation of a source phrase. All scores are weighted.
+struct Option {
+  float score;  // Of the phrase by itself: table scores, penalties, and language models without context.
+  float gain;   // The most that the search expects context to add.
+  std::array<float, kOrientations> backward, forward;
+  std::array<float, kExits> exit;  // The best forward score of each kind.
+  std::uint32_t length;
+  std::uint64_t bigram_key;  // BigramFilter::second_key of the first word.
+  Context context;           // After the phrase, if no n-gram reaches back out of it.
+  const LmWord* words;       // `length` for each model.
+  std::string_view text;     // Each word with a space before it.
+  // The hash of some text followed by this one is hash * text_factor + text_hash.
+  std::uint64_t text_hash, text_factor;
+  std::span<const float> scores, reordering;  // Unweighted. Both are empty for an unknown word.
+  bool unknown;
+};
+
+// The best translations of one source phrase. They point into the vectors here, so the object cannot be copied.
+struct Options {
+  Options() = default;
+  Options(const Options&) = delete;
+
+  std::vector<Option> list;  // Best score first.
+  // The most that reordering and context add to any option's score, by orientation and exit.
+  float headroom[kOrientations][kExits];
+  // The best total of score and reordering, for a monotone entry and for a jump, by exit.
+  float best[2][kExits];
+
+  std::vector<LmWord> words;
+  std::vector<LmState> states;
+  std::string text;
+};
+
+}  // namespace smtnmt

@@ -1,0 +1,202 @@
+#include "search/option_source.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "text/split.h"
+
+namespace smtnmt {
+namespace {
+
+constexpr std::size_t kRecentOptionsInAShard = 4000;
+constexpr float kWorst = std::numeric_limits<float>::lowest();
+
+float best_jump(const std::array<float, kOrientations>& scores) {
+  return std::max({scores[kSwap], scores[kJumpLeft], scores[kJumpRight]});
+}
+
+float finite(float score) {
+  if (!std::isfinite(score)) throw InputError("the model holds a score that is not a finite number.");
+  return score;
+}
+
+void add_bounds(Options& options) {
+  for (int exit = 0; exit < kExits; ++exit) {
+    for (auto& row : options.headroom) row[exit] = kWorst;
+    for (auto& row : options.best) row[exit] = kWorst;
+    for (const Option& option : options.list) {
+      for (int entry = 0; entry < kOrientations; ++entry) {
+        const float reordering = option.backward[entry] + option.exit[exit];
+        float &headroom = options.headroom[entry][exit], &best = options.best[entry != kMonotone][exit];
+        headroom = std::max(headroom, reordering + option.gain);
+        best = std::max(best, option.score + reordering);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+OptionSource::OptionSource(const Model& model, const std::vector<float>& weights, std::size_t limit, float context_gain)
+    : model_(model), weights_(weights), limit_(limit ? limit : ~std::size_t{0}), context_gain_(context_gain) {}
+
+std::shared_ptr<const Options> OptionSource::translations(std::uint64_t group) const {
+  Shard& shard = shards_[mix(0, group) % shards_.size()];
+  std::unique_lock lock(shard.mutex);
+  if (const auto found = shard.recent.find(group); found != shard.recent.end()) return found->second;
+  std::shared_ptr<const Options> options;
+  if (const auto found = shard.older.find(group); found != shard.older.end()) {
+    options = found->second;
+  } else {
+    lock.unlock();
+    options = make_options(best_candidates(group), {});
+    lock.lock();
+  }
+  if ((shard.recent_options += options->list.size()) > kRecentOptionsInAShard) {
+    shard.older = std::exchange(shard.recent, {});
+    shard.recent_options = options->list.size();
+  }
+  return shard.recent.emplace(group, options).first->second;
+}
+
+std::shared_ptr<const Options> OptionSource::unknown(std::string_view word) const {
+  const Candidate candidate{penalties(1) + weights_[model_.unknown_words()] * Model::kUnknownWordScore, 0, {}, {}, {}};
+  return make_options({&candidate, 1}, word);
+}
+
+float OptionSource::penalties(std::size_t length) const {
+  return weights_[model_.phrase_penalty()] - weights_[model_.word_penalty()] * length;
+}
+
+float OptionSource::language_score(Phrase target) const {
+  float total = 0;
+  for (std::size_t k = 0; k < model_.language_models.size(); ++k) {
+    const LanguageModel& language = *model_.language_models[k];
+    LmState state = language.no_context();
+    float score = 0;
+    for (const WordId word : target)
+      score += language.advance(state, language.index(model_.table->target_words()[word])).score;
+    total += weights_[model_.language_model(k)] * score;
+  }
+  return total;
+}
+
+// The scores that come back leave out the language models, but the choice does not.
+std::vector<OptionSource::Candidate> OptionSource::best_candidates(std::uint64_t group) const {
+  std::vector<Candidate> all;
+  model_.table->for_each_entry(group, [&](const PhraseTable::Entry& entry) {
+    const float score = std::inner_product(entry.scores.begin(), entry.scores.end(), weights_.begin(),
+                                           penalties(entry.record.target().size()));
+    all.push_back(
+        {finite(score), static_cast<std::uint32_t>(all.size()), entry.record.target(), entry.scores, entry.reordering});
+  });
+  if (all.empty()) throw InputError("the phrase table is damaged.");
+  if (all.size() <= limit_) return all;
+
+  // Under positive weights the language models only lower a score, so most candidates lose without them.
+  const auto first_weight = weights_.begin() + model_.language_model(0);
+  const bool only_lower = *std::min_element(first_weight, first_weight + model_.language_models.size()) >= 0;
+  std::nth_element(all.begin(), all.begin() + limit_, all.end(),
+                   [](const Candidate& left, const Candidate& right) { return left.score > right.score; });
+  struct Ranked {
+    float total;
+    const Candidate* candidate;
+    bool operator<(const Ranked& other) const {
+      return total != other.total ? total > other.total : candidate->number < other.candidate->number;
+    }
+  };
+  std::vector<Ranked> best;  // A heap with the worst on top.
+  for (const Candidate& candidate : all) {
+    if (best.size() == limit_ && only_lower && candidate.score < best.front().total) continue;
+    best.push_back({candidate.score + finite(language_score(candidate.target)), &candidate});
+    std::push_heap(best.begin(), best.end());
+    if (best.size() <= limit_) continue;
+    std::pop_heap(best.begin(), best.end());
+    best.pop_back();
+  }
+  std::sort_heap(best.begin(), best.end());
+  std::vector<Candidate> chosen;
+  for (const Ranked& ranked : best) chosen.push_back(*ranked.candidate);
+  return chosen;
+}
+
+std::shared_ptr<const Options> OptionSource::make_options(std::span<const Candidate> candidates,
+                                                          std::string_view unknown) const {
+  const PhraseTable::Words& vocabulary = model_.table->target_words();
+  auto options = std::make_shared<Options>();
+  std::size_t words = !unknown.empty(), bytes = unknown.size() + 1;
+  for (const Candidate& candidate : candidates) {
+    words += candidate.target.size();
+    for (const WordId word : candidate.target) bytes += vocabulary[word].size() + 1;
+  }
+  // Exact reservations keep the options' pointers valid.
+  options->list.reserve(candidates.size());
+  options->words.reserve(words * model_.language_models.size());
+  options->states.reserve(candidates.size() * model_.language_models.size());
+  options->text.reserve(bytes);
+
+  for (const Candidate& candidate : candidates) {
+    Option& option = options->list.emplace_back();
+    option.score = candidate.score;
+    option.scores = candidate.scores;
+    option.reordering = candidate.reordering;
+    option.unknown = candidate.target.empty();
+    const std::size_t start = options->text.size();
+    if (option.unknown) (options->text += ' ') += unknown;
+    for (const WordId word : candidate.target) (options->text += ' ') += vocabulary[word];
+    option.text = std::string_view(options->text).substr(start);
+    option.length = std::max<std::size_t>(1, candidate.target.size());
+    if (std::ranges::count(option.text, ' ') != option.length || option.text.find('\n') != option.text.npos) {
+      throw InputError("the phrase table is damaged.");
+    }
+    add_language_scores(option, *options);
+    add_reordering_scores(option);
+  }
+  std::ranges::sort(options->list, [](const Option& left, const Option& right) {
+    return left.score != right.score ? left.score > right.score : left.text < right.text;
+  });
+  add_bounds(*options);
+  return options;
+}
+
+void OptionSource::add_language_scores(Option& option, Options& options) const {
+  constexpr std::uint64_t kTextBase = 0x9e3779b97f4a7c15;
+  option.text_factor = 1;
+  for_each_token(option.text, [&](std::string_view word) {
+    option.text_hash = option.text_hash * kTextBase + std::hash<std::string_view>{}(word);
+    option.text_factor *= kTextBase;
+  });
+  option.words = options.words.data() + options.words.size();
+  const LmState* states = options.states.data() + options.states.size();
+  for (std::size_t k = 0; k < model_.language_models.size(); ++k) {
+    const LanguageModel& language = *model_.language_models[k];
+    LmState& state = options.states.emplace_back(language.no_context());
+    float score = 0;
+    for_each_token(option.text, [&](std::string_view word) {
+      const lm::WordIndex id = language.index(word);
+      score += options.words.emplace_back(LmWord{id, language.advance(state, id).score}).score;
+    });
+    const float weight = weights_[model_.language_model(k)];
+    option.score = finite(option.score + weight * score);
+    option.gain += std::abs(weight) * (weight > 0 ? std::min(context_gain_, -score) : context_gain_);
+  }
+  option.bigram_key = BigramFilter::second_key(option.words[0].id);
+  option.context = Context::of(states, model_, weights_);
+}
+
+void OptionSource::add_reordering_scores(Option& option) const {
+  const auto weighted = [&](int column) {
+    if (column < 0 || option.reordering.empty()) return 0.0f;
+    return finite(weights_[model_.reordering() + column] * option.reordering[column]);
+  };
+  std::ranges::transform(model_.backward, option.backward.begin(), weighted);
+  std::ranges::transform(model_.forward, option.forward.begin(), weighted);
+  option.exit = {option.forward[kMonotone], best_jump(option.forward), 0};
+}
+
+}  // namespace smtnmt

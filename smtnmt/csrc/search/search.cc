@@ -1,0 +1,88 @@
+#include "search/search.h"
+
+#include <cstdlib>
+
+namespace smtnmt {
+
+Search::Search(const Model& model, const std::vector<float>& weights, const SearchOptions& options)
+    : options_(options), distortion_weight_(weights[model.distortion()]), boundary_(model, weights) {}
+
+std::span<const Search::Edge> Search::edges_after(Coverage coverage, std::uint32_t covered, const Sentence& sentence) {
+  const auto [number, added] =
+      edge_index_.insert(mix(coverage.beyond, std::uint64_t{coverage.first_gap} << 32),
+                         [&](std::uint32_t known) { return edge_lists_[known].coverage == coverage; });
+  if (added) {
+    const std::uint32_t first = edges_.size(), gap = coverage.first_gap;
+    // A phrase beyond the first gap must end where the jump back to that gap is still allowed.
+    const std::uint32_t reach = gap + options_.distortion_limit;
+    for (std::uint32_t begin = gap; begin < sentence.length() && (begin == gap || begin < reach); ++begin) {
+      const std::uint64_t ahead = coverage.beyond >> (begin - gap);
+      std::uint32_t last_end = ahead ? begin + std::countr_zero(ahead) : sentence.length();
+      if (begin != gap) last_end = std::min(last_end, reach);
+      for (const auto& [end, options] : sentence.spans_from(begin)) {
+        if (end > last_end) break;
+        const Coverage next = coverage.with(begin, end);
+        const Exit exit = next.first_gap == sentence.length() ? kExitSentence
+                          : next.first_gap == end             ? kExitMonotone
+                                                              : kExitJump;
+        // Where a phrase begins matters only if the next one could swap with it.
+        const std::uint64_t swap_end = begin && !next.covers(begin - 1) ? begin : 0;
+        const std::uint64_t key = mix(mix(mix(0, next.beyond), next.first_gap), swap_end << 32 | end);
+        edges_.push_back(
+            {options.get(), &stack(covered + end - begin), future_(next, end), begin, end, exit, next, key});
+      }
+    }
+    edge_lists_.push_back({coverage, first, static_cast<std::uint32_t>(edges_.size())});
+  }
+  return {edges_.data() + edge_lists_[number].first, edges_.data() + edge_lists_[number].last};
+}
+
+// `score` is the hypothesis's, with the distortion and the forward reordering score of this step.
+void Search::extend(const Hypothesis& hypothesis, const Edge& edge, float score, Orientation entry) {
+  Stack& target = *edge.stack;
+  const float headroom = edge.options->headroom[entry][edge.exit], outlook = score + edge.future;
+  float needed = target.threshold() - outlook;
+  for (const Option& option : edge.options->list) {
+    if (option.score + headroom < needed) break;
+    const float entered = option.score + option.backward[entry], estimate = entered + option.exit[edge.exit];
+    if (estimate + option.gain < needed) continue;
+    auto [change, context] = boundary_(*hypothesis.context, option);
+    if (edge.exit == kExitSentence) change += boundary_.end_of_sentence(*context);
+    if (estimate + change < needed) continue;
+    target.add(edge.key ^ context->hash,
+               {{}, edge.coverage, context, edge.begin, edge.end, outlook + estimate + change, 0},
+               {&option, hypothesis.node, edge.begin, edge.end, score + entered + change, entry});
+    needed = target.threshold() - outlook;
+  }
+}
+
+const Lattice& Search::run(const Sentence& sentence, bool keep_all_arcs) {
+  const std::uint32_t length = sentence.length();
+  const auto open = [&](std::uint32_t covered) {
+    stack(covered).reset(options_.stack_size, options_.beam_width, keep_all_arcs);
+  };
+  future_.assign(sentence, options_.distortion_limit, distortion_weight_);
+  lattice_.clear();
+  for (std::uint32_t covered = 1; covered <= std::min<std::uint32_t>(length, kMaxPhraseLength); ++covered)
+    open(covered);
+  current_.assign(1, {{}, {}, boundary_.start_sentence(length), 0, 0, 0, 0});
+
+  for (std::uint32_t covered = 0; covered < length; ++covered) {
+    if (covered && covered + kMaxPhraseLength <= length) open(covered + kMaxPhraseLength);
+    edges_.clear();
+    edge_lists_.clear();
+    edge_index_.clear();
+    for (const Hypothesis& hypothesis : current_) {
+      for (const Edge& edge : edges_after(hypothesis.coverage, covered, sentence)) {
+        const int distance = std::abs(static_cast<int>(edge.begin - hypothesis.end));
+        if (distance > options_.distortion_limit) continue;
+        const Orientation entry = orientation(hypothesis.begin, hypothesis.end, edge.begin, edge.end);
+        extend(hypothesis, edge, hypothesis.scores[entry] - distortion_weight_ * distance, entry);
+      }
+    }
+    stack(covered + 1).close(lattice_, covered + 1 == length, current_);
+  }
+  return lattice_;
+}
+
+}  // namespace smtnmt

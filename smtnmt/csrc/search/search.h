@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "search/boundary_scorer.h"
+#include "search/future_cost.h"
+#include "search/stack.h"
+
+namespace smtnmt {
+
+struct SearchOptions {
+  std::size_t stack_size;
+  float beam_width;      // In units of the model score.
+  int distortion_limit;  // At most Coverage::kWindow.
+  std::size_t table_limit;
+  float context_gain;  // See OptionSource.
+};
+
+// Beam search over stacks by the number of covered words (Koehn 2004). One for each thread.
+//
+// Every hypothesis is extended by every option, best first, but an extension is dropped as soon as an optimistic
+// estimate falls below its stack's threshold: by the span, then by the option, then with the language model.
+class Search {
+ public:
+  Search(const Model& model, const std::vector<float>& weights, const SearchOptions& options);
+
+  // The sentence is not empty. The result is valid until the next call.
+  const Lattice& run(const Sentence& sentence, bool keep_all_arcs);
+
+ private:
+  // A span that can follow some coverage, with all that does not depend on the hypothesis.
+  struct Edge {
+    const Options* options;
+    Stack* stack;
+    float future;
+    std::uint32_t begin, end;
+    Exit exit;
+    Coverage coverage;
+    std::uint64_t key;
+  };
+  struct Edges {
+    Coverage coverage;
+    std::uint32_t first, last;
+  };
+
+  Stack& stack(std::uint32_t covered) { return stacks_[covered % stacks_.size()]; }
+  std::span<const Edge> edges_after(Coverage coverage, std::uint32_t covered, const Sentence& sentence);
+  void extend(const Hypothesis& hypothesis, const Edge& edge, float score, Orientation entry);
+
+  SearchOptions options_;
+  float distortion_weight_;
+  BoundaryScorer boundary_;
+  FutureCost future_;
+  std::vector<Stack> stacks_ = std::vector<Stack>(kMaxPhraseLength + 1);  // A ring.
+  std::vector<Hypothesis> current_;
+  std::vector<Edge> edges_;
+  std::vector<Edges> edge_lists_;
+  HashIndex edge_index_;
+  Lattice lattice_;
+};
+
+}  // namespace smtnmt

@@ -1,0 +1,31 @@
+#include "search/sentence.h"
+
+#include "text/split.h"
+
+namespace smtnmt {
+
+void Sentence::assign(std::string_view line, const PhraseTable& table, const OptionSource& source) {
+  words_.clear();
+  ids_.clear();
+  spans_.clear();
+  starts_.assign(1, 0);
+  for_each_token(line, [&](std::string_view word) {
+    words_.push_back(word);
+    ids_.push_back(table.source_words().find(word));
+  });
+  for (std::uint32_t begin = 0; begin < length(); ++begin) {
+    PhraseTable::Range range = table.all();
+    for (std::uint32_t end = begin + 1; end <= length() && end - begin <= kMaxPhraseLength; ++end) {
+      range = table.extend(range, ids_[end - 1]);
+      if (const std::uint64_t group = table.exact(range); group != PhraseTable::kNoGroup) {
+        spans_.push_back({end, source.translations(group)});
+      } else if (end == begin + 1) {
+        spans_.push_back({end, source.unknown(words_[begin])});
+      }
+      if (range.empty()) break;
+    }
+    starts_.push_back(spans_.size());
+  }
+}
+
+}  // namespace smtnmt

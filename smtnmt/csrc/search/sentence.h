@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "search/option_source.h"
+
+namespace smtnmt {
+
+// The source phrases of one sentence that have translations. Every word has some by itself.
+class Sentence {
+ public:
+  struct Span {
+    std::uint32_t end;
+    std::shared_ptr<const Options> options;
+  };
+
+  void assign(std::string_view line, const PhraseTable& table, const OptionSource& source);
+
+  std::uint32_t length() const { return words_.size(); }
+
+  // Shortest first.
+  std::span<const Span> spans_from(std::uint32_t begin) const {
+    return {spans_.data() + starts_[begin], spans_.data() + starts_[begin + 1]};
+  }
+
+ private:
+  std::vector<std::string_view> words_;
+  std::vector<WordId> ids_;
+  std::vector<Span> spans_;
+  std::vector<std::size_t> starts_;
+};
+
+}  // namespace smtnmt

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+namespace smtnmt {
+
+// Calls visit(line) for each line of a block whose lines all end in a line feed.
+template <class Visit>
+void for_each_line(std::string_view block, Visit visit) {
+  for (std::size_t end; (end = block.find('\n')) != block.npos; block.remove_prefix(end + 1)) {
+    visit(block.substr(0, end));
+  }
+}
+
+// Calls visit(token) for each run of bytes between spaces. Python has made all other white space plain.
+template <class Visit>
+void for_each_token(std::string_view line, Visit visit) {
+  for (auto at = line.begin(); at != line.end();) {
+    const auto end = std::find(at, line.end(), ' ');
+    if (end != at) visit(std::string_view(at, end));
+    at = end == line.end() ? end : end + 1;
+  }
+}
+
+}  // namespace smtnmt

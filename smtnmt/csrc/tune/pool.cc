@@ -1,0 +1,47 @@
+#include "tune/pool.h"
+
+#include <bit>
+#include <cmath>
+#include <stdexcept>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+
+namespace smtnmt {
+
+Pool::Pool(const std::vector<std::string>& references, std::size_t features) : features_(features) {
+  for (const std::string& text : references) {
+    lists_.push_back({Reference(text), std::vector<std::vector<float>>(features)});
+    reference_length_ += lists_.back().reference.length();
+  }
+}
+
+Pool::Merge Pool::merge(const NBestLists& nbest, std::size_t threads) {
+  if (nbest.lists.size() != lists_.size()) throw std::invalid_argument("one n-best list for each reference is needed");
+  std::vector<BleuCounts> first(lists_.size());
+  std::vector<std::size_t> added(lists_.size());
+  const auto merge_list = [&](std::size_t sentence, std::size_t) {
+    List& list = lists_[sentence];
+    first[sentence] = list.reference.compare(nbest.lists[sentence].at(0).text);
+    for (const Translation& translation : nbest.lists[sentence]) {
+      std::uint64_t hash = std::hash<std::string>{}(translation.text);
+      for (const float value : translation.features) hash = mix(hash, std::bit_cast<std::uint32_t>(value));
+      if (!list.index.insert(hash, [&](std::uint32_t known) { return list.hashes[known] == hash; }).second) continue;
+      list.hashes.push_back(hash);
+      list.counts.push_back(list.reference.compare(translation.text));
+      for (std::size_t k = 0; k < features_; ++k) list.features[k].push_back(translation.features.at(k));
+      ++added[sentence];
+    }
+  };
+  parallel_for(lists_.size(), threads, merge_list, 16);
+  Merge result{0, 0};
+  BleuCounts total;
+  for (std::size_t sentence = 0; sentence < lists_.size(); ++sentence) {
+    total += first[sentence];
+    result.added += added[sentence];
+  }
+  result.bleu = std::pow(total.bleu_power(reference_length_), 1.0 / BleuCounts::kOrder);
+  return result;
+}
+
+}  // namespace smtnmt

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "search/decoder.h"
+#include "tune/bleu.h"
+
+namespace smtnmt {
+
+// The n-best lists of all rounds of tuning, merged, as features and BLEU counts.
+class Pool {
+ public:
+  struct List {
+    Reference reference;
+    std::vector<std::vector<float>> features;  // By feature, then by hypothesis.
+    std::vector<BleuCounts> counts = {};
+    std::vector<std::uint64_t> hashes = {};
+    HashIndex index = HashIndex();
+  };
+
+  struct Merge {
+    std::size_t added;  // Hypotheses that were new.
+    double bleu;        // Of the first of each list, from 0 to 1.
+  };
+
+  Pool(const std::vector<std::string>& references, std::size_t features);
+
+  // One list for each reference.
+  Merge merge(const NBestLists& nbest, std::size_t threads);
+
+  const std::vector<List>& lists() const { return lists_; }
+  std::size_t feature_count() const { return features_; }
+  std::size_t reference_length() const { return reference_length_; }
+
+ private:
+  std::vector<List> lists_;
+  std::size_t features_, reference_length_ = 0;
+};
+
+}  // namespace smtnmt

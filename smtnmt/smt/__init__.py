@@ -1,0 +1,1 @@
+"""Phrase-based translation: alignment, phrase tables, language models, search and tuning."""

@@ -1,0 +1,58 @@
+"""Tokenised parallel text and its links, as the integer arrays that the core works on."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from smtnmt import _core
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import require_equal_lines
+from smtnmt.corpus.tokenised import read_tokenised_blocks
+from smtnmt.smt.arrays import Rows, Scratch, renumber
+from smtnmt.smt.native import blaming
+
+
+@dataclass(frozen=True)
+class EncodedText:
+    """Word ids follow the order of the words' bytes."""
+
+    path: Path
+    words: _core.Vocabulary
+    sentences: Rows
+
+
+def encode(path: Path, scratch: Scratch, encoding: str) -> EncodedText:
+    words = _core.Vocabulary()
+    sentences = scratch.rows(map(words.encode, read_tokenised_blocks(path, encoding)))
+    renumber(sentences.values, np.frombuffer(words.sort(), np.uint32))
+    for line in np.flatnonzero(sentences.lengths > _core.MAX_ALIGNED_LENGTH)[:1]:
+        raise CorpusError(
+            f"{path}, line {line + 1}: {sentences.lengths[line]:,} words, but the limit for aligning is "
+            f"{_core.MAX_ALIGNED_LENGTH:,}. Split the text into sentences."
+        )
+    return EncodedText(path, words, sentences)
+
+
+def encode_pair(
+    source: Path, target: Path, scratch: Scratch, threads: int, encoding: str
+) -> tuple[EncodedText, EncodedText]:
+    with ThreadPoolExecutor(min(threads, 2)) as pool:
+        first, second = pool.map(lambda path: encode(path, scratch, encoding), (source, target))
+    require_equal_lines(source, len(first.sentences), target, len(second.sentences))
+    return first, second
+
+
+def read_links(path: Path, source: EncodedText, target: EncodedText, scratch: Scratch) -> Rows:
+    def blocks() -> Iterator[tuple[bytes, bytes]]:
+        lines = 0
+        for block in read_tokenised_blocks(path):
+            yield _core.parse_links(block, lines, source.sentences, target.sentences)
+            lines += block.count("\n")
+
+    with blaming(path, CorpusError):
+        links = scratch.rows(blocks())
+    require_equal_lines(source.path, len(source.sentences), path, len(links))
+    return links

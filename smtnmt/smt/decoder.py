@@ -1,0 +1,106 @@
+"""A loaded phrase-based model, and the search over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from smtnmt import _core
+from smtnmt.base.errors import ModelError
+from smtnmt.smt.native import blaming
+from smtnmt.smt.options import SearchOptions
+
+# For each kind of reordering model, the score that a monotone step, a swap, a jump left and a jump right take.
+_ORIENTATION_SCORES = {"msd": (0, 1, 2, 2), "mslr": (0, 1, 2, 3), "monotonicity": (0, 1, 1, 1)}
+REORDERING_TYPES = [
+    f"{orientations}-{direction}-fe"
+    for orientations in _ORIENTATION_SCORES
+    for direction in ("bidirectional", "backward", "forward")
+]
+
+# The search expects the words before a phrase to raise its language model score by at most this many nats.
+_CONTEXT_GAIN = 8.0
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    weights: tuple[float, ...]
+    tuned: bool = True
+
+
+def default_features(reordering_scores: int) -> tuple[Feature, ...]:
+    """The features of a model that smtnmt trains, with Moses' names and starting weights."""
+    return (
+        Feature("TranslationModel0", (0.2,) * 4),
+        Feature("LexicalReordering0", (0.3,) * reordering_scores),
+        Feature("Distortion0", (0.3,)),
+        Feature("LM0", (0.5,)),
+        Feature("WordPenalty0", (-1.0,)),
+        Feature("PhrasePenalty0", (0.2,)),
+        Feature("UnknownWordPenalty0", (1.0,), tuned=False),
+    )
+
+
+def reordering_columns(reordering: str | None) -> tuple[list[int], list[int]]:
+    """Which reordering score each orientation takes, looking backward and looking forward; -1 for none."""
+    if reordering is None:
+        return [-1] * 4, [-1] * 4
+    orientations, direction, _ = reordering.split("-")
+    first = list(_ORIENTATION_SCORES[orientations])
+    if direction == "bidirectional":
+        return first, [column + max(first) + 1 for column in first]
+    return (first, [-1] * 4) if direction == "backward" else ([-1] * 4, first)
+
+
+@dataclass(frozen=True)
+class PhraseModel:
+    """The features are in the order of `default_features`, with one for each language model."""
+
+    origin: Path  # For messages.
+    table: _core.PhraseTable
+    language_models: tuple[_core.LanguageModel, ...]
+    reordering: str | None
+    features: tuple[Feature, ...]
+    search: SearchOptions
+
+    @property
+    def weights(self) -> list[float]:
+        return [weight for feature in self.features for weight in feature.weights]
+
+    def by_feature(self, values: Sequence[float]) -> list[tuple[Feature, tuple[float, ...]]]:
+        """Cuts a vector of weights or scores into each feature's share."""
+        rest = iter(values)
+        return [(feature, tuple(islice(rest, len(feature.weights)))) for feature in self.features]
+
+    def with_weights(self, weights: Sequence[float]) -> "PhraseModel":
+        return replace(self, features=tuple(replace(f, weights=share) for f, share in self.by_feature(weights)))
+
+
+class Decoder:
+    """Translates tokenised lines. It keeps the options of recent phrases, so make one and keep it."""
+
+    def __init__(self, model: PhraseModel, threads: int) -> None:
+        self.model = model
+        self._threads = threads
+        with blaming(model.origin, ModelError):
+            self._decoder = _core.Decoder(
+                model.table,
+                model.language_models,
+                *reordering_columns(model.reordering),
+                model.weights,
+                stack_size=model.search.stack_size,
+                beam_width=model.search.beam_width,
+                distortion_limit=min(model.search.distortion_limit, _core.MAX_PHRASE_LENGTH),
+                table_limit=model.search.table_limit,
+                context_gain=_CONTEXT_GAIN,
+            )
+
+    def translate(self, lines: Sequence[str]) -> list[str]:
+        with blaming(self.model.origin, ModelError):
+            return self._decoder.translate(lines, 0, self._threads).best_texts()
+
+    def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
+        """Up to `size` distinct translations of each line, with their scores and features."""
+        with blaming(self.model.origin, ModelError):
+            return self._decoder.translate(lines, size, self._threads)

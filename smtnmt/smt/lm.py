@@ -1,0 +1,134 @@
+"""N-gram language models, through KenLM's programs (Heafield et al. 2013)."""
+
+import math
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from os import fsencode
+from pathlib import Path
+
+from smtnmt import _core
+from smtnmt.base.errors import CorpusError, ModelError, ToolError
+from smtnmt.base.files import read_blocks
+from smtnmt.base.machine import Resources
+from smtnmt.base.programs import run_program
+from smtnmt.corpus.tokenised import read_tokenised_blocks, reserved_word_error
+from smtnmt.smt.native import PROGRAMS, blaming
+from smtnmt.smt.options import LanguageModelOptions
+
+_MEGABYTE = 1 << 20
+_RESERVED = re.compile(r"<(?<![^ \n]<)(?:/?s|unk)>(?=[ \n])")
+_BINARY_MARK = b"mmap lm "
+
+
+@contextmanager
+def _workspace(resources: Resources) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="smtnmt-lm-", dir=resources.tmp) as folder:
+        yield Path(folder).absolute()
+
+
+def _gather(texts: Iterable[Path], out: Path, encoding: str) -> Path:
+    """Joins tokenised files into one that KenLM reads as we do."""
+    has_words = False
+    with out.open("wb") as file:
+        for path in texts:
+            lines = 0
+            for block in read_tokenised_blocks(path, encoding):
+                if reserved := _RESERVED.search(block):
+                    raise reserved_word_error(path, lines + block.count("\n", 0, reserved.start()) + 1, reserved[0])
+                lines += block.count("\n")
+                has_words = has_words or not block.isspace()
+                file.write(block.encode())
+    if not has_words:
+        raise CorpusError(f"{', '.join(map(str, texts))}: no words, so no language model can use it. Add some text.")
+    return out
+
+
+def _sorting_options(data_bytes: int, resources: Resources, work: Path) -> list[str | Path]:
+    # KenLM clears whatever buffers it is given, so large ones only slow a small job down.
+    memory = max(32 * _MEGABYTE, min(resources.memory // 2, data_bytes))
+    block = min(32 * _MEGABYTE, memory // 128)
+    return ["--memory", f"{memory}b", "--sort_block", f"{block}b", "--temp_prefix", work / "sort"]
+
+
+def estimate(
+    texts: Sequence[Path], out: Path, order: int, resources: Resources, *, part: bool = False, encoding: str = "utf-8"
+) -> None:
+    """A modified Kneser-Ney model of all the texts: an ARPA file, or a folder for `interpolate` if it is a `part`."""
+    with _workspace(resources) as work:
+        text = _gather(texts, work / "text", encoding)
+        size = text.stat().st_size
+        if part:
+            out.mkdir(exist_ok=True)
+        output = ["--intermediate", out / "part"] if part else ["--arpa", out]
+        sizes = ["--vocab_estimate", str(1000 + 20 * math.isqrt(size)), *_sorting_options(40 * size, resources, work)]
+        run_program([PROGRAMS / "lmplz", "--order", str(order), "--text", text, *output, *sizes, "--discount_fallback"])
+
+
+def interpolate(
+    parts: Sequence[Path], tuning: Path, out: Path, resources: Resources, encoding: str = "utf-8"
+) -> list[float]:
+    """Writes the log-linear mixture that best predicts `tuning` as an ARPA file, and returns its weights."""
+    with _workspace(resources) as work:
+        size = sum(file.stat().st_size for part in parts for file in part.iterdir())
+        models = [part.absolute() / "part" for part in parts]
+        command = [PROGRAMS / "interpolate", *_sorting_options(4 * size, resources, work), "--model", *models]
+        text = _gather([tuning], work / "text", encoding)
+        run_program([*command, "--tuning", text, "--just_tune"], stdout=work / "weights")
+        weights = [float(weight) for weight in (work / "weights").read_text().split()]
+        # Newton's method diverges where two corpora are alike or one is tiny.
+        if not all(abs(weight) < 5 for weight in weights):
+            weights = [1 / len(parts)] * len(parts)
+        run_program([*command, *(f"--weight={weight}" for weight in weights)], stdout=out)
+    return weights
+
+
+def binarize(arpa: Path, out: Path) -> None:
+    # -i: interpolation can round a log-probability to just above zero.
+    run_program([PROGRAMS / "build_binary", "-i", "probing", arpa.absolute(), out.absolute()])
+
+
+def train(
+    texts: Sequence[Path],
+    tuning: Path | None,
+    out: Path,
+    options: LanguageModelOptions,
+    resources: Resources,
+    encoding: str = "utf-8",
+) -> None:
+    """An ARPA model of one or more tokenised corpora. Interpolating them needs a `tuning` text."""
+    if len(texts) == 1 or options.combine == "concatenate":
+        estimate(texts, out, options.order, resources, encoding=encoding)
+        return
+    if tuning is None:
+        raise CorpusError("Interpolating several corpora needs a tuning text. Give --tune, or --combine concatenate.")
+    with _workspace(resources) as work:
+        parts = [work / str(number) for number in range(len(texts))]
+        for text, part in zip(texts, parts, strict=True):
+            estimate([text], part, options.order, resources, part=True, encoding=encoding)
+        interpolate(parts, tuning, out, resources, encoding)
+
+
+def open_binary(path: Path) -> _core.LanguageModel:
+    with blaming(path, ModelError, "Build or copy it again."):
+        return _core.LanguageModel(fsencode(path))
+
+
+def open_any(path: Path, resources: Resources) -> _core.LanguageModel:
+    """Opens a KenLM binary file, or an ARPA file, which may be compressed."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_BINARY_MARK)) == _BINARY_MARK:
+                return open_binary(path)
+    with _workspace(resources) as work:
+        with (work / "arpa").open("wb") as plain:
+            plain.writelines(block.encode() for block in read_blocks(path, error=ModelError))
+        try:
+            binarize(work / "arpa", work / "binary")
+        except ToolError as error:
+            report = [line for line in str(error).splitlines() if "Byte: " in line] or [str(error)]
+            raise ModelError(
+                f"{path} is no sound ARPA file. Build or copy it again. KenLM says: {report[-1].strip()}"
+            ) from None
+        return open_binary(work / "binary")  # The mapping outlives the file's name.

@@ -1,0 +1,82 @@
+"""Minimum error rate training (Och 2003)."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from smtnmt import _core
+from smtnmt.base.errors import TrainingError
+from smtnmt.base.parallel import map_in_order
+from smtnmt.base.progress import Progress, silent
+from smtnmt.smt.decoder import Decoder, PhraseModel
+from smtnmt.smt.options import TuningOptions
+
+# A sweep over all features that gains less BLEU than this (on a scale to 1) ends a climb.
+_LEAST_GAIN = 1e-4
+
+
+@dataclass(frozen=True)
+class Tuned:
+    model: PhraseModel  # With the weights of the round that decoded best.
+    bleu: list[float]  # Over tokens, from 0 to 100: before tuning, and after each round.
+
+
+def tune(
+    model: PhraseModel,
+    sources: Sequence[str],
+    references: Sequence[str],
+    options: TuningOptions,
+    seed: int,
+    threads: int,
+    progress: Progress = silent,
+) -> Tuned:
+    """Decodes, merges the n-best lists with the earlier ones, and optimises on them, until nothing new appears."""
+    if not any(source.strip() and reference.strip() for source, reference in zip(sources, references, strict=True)):
+        raise TrainingError("The tuning set has no pair with text on both sides. Give it some sentences.")
+    free = [feature.tuned for feature in model.features for _ in feature.weights]
+    pool = _core.Pool(references, len(free))
+    generator = random.Random(seed)
+    tried: list[list[float]] = []
+    curve: list[float] = []
+    weights = model.weights
+    while weights not in tried:
+        last = len(tried) == options.rounds
+        nbest = Decoder(model.with_weights(weights), threads).nbest(sources, 1 if last else options.nbest)
+        added, bleu = pool.merge(nbest, threads)
+        del nbest
+        tried.append(weights)
+        curve.append(100 * bleu)
+        progress(len(tried) / (options.rounds + 1), f"round {len(tried) - 1}, BLEU {curve[-1]:.2f}")
+        if last or not added:
+            break
+        starts = [weights, *(_random_point(weights, free, generator) for _ in range(options.restarts))]
+        climbs = map_in_order(lambda start: _climb(pool, start, free), starts, threads)
+        weights = max(climbs, key=lambda climb: climb[0])[1]
+    return Tuned(model.with_weights(tried[curve.index(max(curve))]), curve)
+
+
+def _random_point(weights: list[float], free: list[bool], generator: random.Random) -> list[float]:
+    point = [generator.uniform(-1, 1) if is_free else weight for weight, is_free in zip(weights, free, strict=True)]
+    return _normalised(point, free)
+
+
+def _normalised(weights: list[float], free: list[bool]) -> list[float]:
+    """Scales the free weights to a sum of 1 in size, at the six digits that a `moses.ini` holds."""
+    scale = sum(abs(weight) for weight, is_free in zip(weights, free, strict=True) if is_free) or 1
+    return [float(f"{w / scale:.6g}") if is_free else w for w, is_free in zip(weights, free, strict=True)]
+
+
+def _climb(pool: _core.Pool, start: list[float], free: list[bool]) -> tuple[float, list[float]]:
+    """Coordinate ascent. Returns the BLEU that it reached on the pool, and where."""
+    search = _core.LineSearch(pool, start)
+    weights = list(start)
+    axes = {k: [float(k == other) for other in range(len(free))] for k, is_free in enumerate(free) if is_free}
+    bleu, before = 0.0, -1.0
+    while bleu - before > _LEAST_GAIN:
+        before = bleu
+        for feature, axis in axes.items():
+            step, bleu = search.best_step(axis)
+            if step:
+                search.move(axis, step)
+                weights[feature] += step
+    return bleu, _normalised(weights, free)

@@ -1,0 +1,121 @@
+"""The syntax of `moses.ini`: sections, feature lines and weights, each with its line number."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from smtnmt.base.errors import ModelError
+from smtnmt.base.files import read_blocks
+from smtnmt.smt.decoder import Feature
+
+
+@dataclass(frozen=True)
+class Line:
+    path: Path
+    number: int
+    text: str
+
+    def error(self, cause: str) -> ModelError:
+        return ModelError(f"{self.path}, line {self.number}: {cause}")
+
+    def parse_number(self, text: str) -> float:
+        try:
+            if math.isfinite(value := float(text)):
+                return value
+        except ValueError:
+            pass
+        raise self.error(f"{text!r} is not a number.")
+
+    def parse_integer(self, text: str) -> int:
+        if not (value := self.parse_number(text)).is_integer():
+            raise self.error(f"{text!r} is not a whole number.")
+        return int(value)
+
+
+@dataclass(frozen=True)
+class FeatureLine:
+    line: Line
+    kind: str
+    name: str
+    arguments: dict[str, str]
+
+    def argument(self, key: str) -> str:
+        if key not in self.arguments:
+            raise self.line.error(f"{self.kind} needs {key}=.")
+        return self.arguments[key]
+
+    def file(self) -> Path:
+        """Paths count from the ini's folder or, as in Moses, from the working one; `.gz` may be left off."""
+        written = self.argument("path")
+        for folder in self.line.path.parent, Path():
+            for path in folder / written, folder / f"{written}.gz":
+                if path.is_file():
+                    return path
+        raise self.line.error(f"{written} is not a file, beside the ini or in the working folder. Check the path.")
+
+
+@dataclass(frozen=True)
+class Ini:
+    path: Path
+    lines: list[str]
+    headings: dict[str, Line]
+    sections: dict[str, list[Line]]
+    features: list[FeatureLine]
+    weights: dict[str, tuple[Line, tuple[float, ...]]]
+
+    def rewritten(self, features: Iterable[Feature]) -> str:
+        """The text with other weights, and with absolute paths, so that it works from any folder."""
+        lines = list(self.lines)
+        for feature in features:
+            if feature.name in self.weights:
+                lines[self.weights[feature.name][0].number - 1] = weight_line(feature)
+        for entry in self.features:
+            if "path" in entry.arguments and len((path := str(entry.file().absolute())).split()) == 1:
+                lines[entry.line.number - 1] = entry.line.text.replace(f"path={entry.argument('path')}", f"path={path}")
+        return "".join(f"{line}\n" for line in lines)
+
+
+def weight_line(feature: Feature) -> str:
+    return " ".join([f"{feature.name}=", *(f"{weight:.6g}" for weight in feature.weights)])
+
+
+def read_ini(path: Path) -> Ini:
+    lines = "".join(read_blocks(path, error=ModelError)).split("\n")[:-1]
+    headings: dict[str, Line] = {}
+    sections: dict[str, list[Line]] = {}
+    section = None
+    for number, text in enumerate(lines, 1):
+        line = Line(path, number, text.partition("#")[0].strip())
+        if line.text.startswith("[") and line.text.endswith("]"):
+            headings.setdefault(name := line.text[1:-1].strip(), line)
+            section = sections.setdefault(name, [])
+        elif line.text and section is None:
+            raise line.error("expected a section such as [feature]. Is this a moses.ini?")
+        elif line.text and section is not None:
+            section.append(line)
+    weights = {}
+    for line in sections.get("weight", []):
+        name, equals, values = line.text.partition("=")
+        if not equals or name.strip() in weights:
+            raise line.error("expected one line for each feature, as in `LM0= 0.5`.")
+        weights[name.strip()] = line, tuple(map(line.parse_number, values.split()))
+    return Ini(path, lines, headings, sections, _features(sections.get("feature", [])), weights)
+
+
+def _features(lines: list[Line]) -> list[FeatureLine]:
+    seen: Counter[str] = Counter()
+    features: list[FeatureLine] = []
+    for line in lines:
+        kind, *settings = line.text.split()
+        if loose := [setting for setting in settings if "=" not in setting]:
+            raise line.error(f"expected key=value, but found {loose[0]!r}. Paths cannot hold spaces.")
+        arguments = dict(setting.split("=", 1) for setting in settings)
+        if (name := arguments.pop("name", None)) is None:
+            name = f"{kind}{seen[kind]}"
+            seen[kind] += 1
+        if any(name == other.name for other in features):
+            raise line.error(f"a second feature is named {name}. Give each a name of its own.")
+        features.append(FeatureLine(line, kind, name, arguments))
+    return features

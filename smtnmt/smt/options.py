@@ -1,0 +1,46 @@
+"""The settings of each phrase-based stage. Recipes, commands and the Python API share them."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from smtnmt.base.settings import Settings
+
+Heuristic = Literal["intersection", "union", "grow", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
+
+
+class AlignOptions(Settings):
+    iterations: int = Field(4, ge=1, le=100, description="Updates of the model. fast_align's default makes four.")
+    null_probability: float = Field(0.08, gt=0, lt=1, description="Prior probability that a word has no link.")
+    tension: float = Field(4.0, ge=0.1, le=14, description="How strongly links keep to the diagonal, at the start.")
+    learn_tension: bool = Field(True, description="Whether the tension is learned from the corpus.")
+    alpha: float = Field(0.01, ge=0.001, le=10, description="Dirichlet prior of the variational Bayes update.")
+    heuristic: Heuristic = Field("grow-diag-final-and", description="How the two directions are combined.")
+
+
+class PhraseOptions(Settings):
+    max_length: int = Field(5, ge=1, le=63, description="Longest phrase on either side, in tokens.")
+    smoothing: Literal["good-turing", "none"] = Field("good-turing", description="Discounting of pair counts.")
+    reordering: Literal["msd-bidirectional-fe", "none"] = Field(
+        "msd-bidirectional-fe", description="The lexicalised reordering model."
+    )
+
+
+class LanguageModelOptions(Settings):
+    order: int = Field(5, ge=2, le=10, description="Longest n-gram.")
+    combine: Literal["interpolate", "concatenate"] = Field(
+        "interpolate", description="A model for each corpus, interpolated on the tuning set, or one for all the text."
+    )
+
+
+class SearchOptions(Settings):
+    stack_size: int = Field(100, ge=1, le=1_000_000, description="Hypotheses kept for each number of covered words.")
+    beam_width: float = Field(11.5, gt=0, description="How far below the best a kept hypothesis may score.")
+    distortion_limit: int = Field(6, ge=-1, description="Longest jump, in words. -1 allows the most, which is 63.")
+    table_limit: int = Field(20, ge=0, le=1_000_000, description="Translations tried for a phrase. 0 tries all.")
+
+
+class TuningOptions(Settings):
+    rounds: int = Field(10, ge=0, le=1000, description="Most rounds of decoding and optimising. 0 keeps the defaults.")
+    nbest: int = Field(100, ge=1, le=100_000, description="Translations of each sentence that a round adds.")
+    restarts: int = Field(20, ge=0, le=10_000, description="Random starting points in each round.")

@@ -1,0 +1,66 @@
+"""From a word-aligned corpus to a phrase table that is ready for decoding."""
+
+from os import fsencode
+from pathlib import Path
+
+import numpy as np
+
+from smtnmt import _core
+from smtnmt.base.errors import CorpusError, ModelError
+from smtnmt.base.machine import Resources
+from smtnmt.base.progress import Progress, silent
+from smtnmt.corpus.tokenised import reserved_word_error
+from smtnmt.smt.arrays import Scratch
+from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
+from smtnmt.smt.native import blaming
+from smtnmt.smt.options import PhraseOptions
+
+
+def build_table(
+    source: Path,
+    target: Path,
+    links: Path,
+    out: Path,
+    options: PhraseOptions,
+    resources: Resources,
+    *,
+    keep_counts: bool = False,
+    encoding: str = "utf-8",
+    progress: Progress = silent,
+) -> None:
+    """Extracts and scores the phrase pairs of tokenised text. `keep_counts` is for Moses' text tables."""
+    scratch = Scratch(resources, resources.memory // 4)
+    source_text, target_text = encode_pair(source, target, scratch, resources.threads, encoding)
+    _refuse_separator(source_text)
+    _refuse_separator(target_text)
+    link_rows = read_links(links, source_text, target_text, scratch)
+    if not len(link_rows.values):
+        raise CorpusError(f"{links} has no links, so there are no phrases. Make them with `smtnmt align`.")
+    _core.build_table(
+        source_text.sentences,
+        target_text.sentences,
+        link_rows,
+        source_text.words,
+        target_text.words,
+        fsencode(out),
+        max_length=options.max_length,
+        good_turing=options.smoothing == "good-turing",
+        reordering=options.reordering != "none",
+        keep_counts=keep_counts,
+        threads=resources.threads,
+        memory=resources.memory * 3 // 4,
+        tmp=fsencode(resources.tmp),
+        progress=lambda done: progress(done, ("extracting", "counting", "scoring")[int(3 * done)]),
+    )
+
+
+def _refuse_separator(text: EncodedText) -> None:
+    separator = np.frombuffer(text.words.encode("|||\n")[0], np.uint32)[0]
+    for position in np.flatnonzero(text.sentences.values == separator)[:1]:
+        line = int(np.searchsorted(text.sentences.starts, np.uint64(position), side="right"))
+        raise reserved_word_error(text.path, line, "|||")
+
+
+def open_table(path: Path) -> _core.PhraseTable:
+    with blaming(path, ModelError, "Train or copy the model again."):
+        return _core.PhraseTable(fsencode(path))
