@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import sysconfig
-from importlib.metadata import distribution
+from importlib.metadata import distribution, files
 from pathlib import Path
 
 import pybind11
@@ -35,6 +35,7 @@ class BuildWithCMake(build_ext):
             "CMAKE_INSTALL_PREFIX": package,
             "Python_EXECUTABLE": sys.executable,
             "pybind11_DIR": pybind11.get_cmake_dir(),
+            "PYBIND11_LICENSE": next(file.locate() for file in files("pybind11") if file.name == "LICENSE"),
             "BOOST_PREFIX": cmeel_prefix("cmeel-boost"),
             "EIGEN_PREFIX": cmeel_prefix("cmeel-eigen"),
             "KENLM_ARCHIVE": download_kenlm(ROOT / "build" / "downloads"),

@@ -1,1 +1,21 @@
-"""Machine translation between related languages."""
+"""Machine translation between related languages: `run` a recipe, `load` a model, translate."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from smtnmt.base.errors import SmtnmtError
+
+if TYPE_CHECKING:
+    from smtnmt.recipe.runner import run
+    from smtnmt.systems.model import Model, load
+
+__all__ = ["Model", "SmtnmtError", "load", "run"]
+
+# Imported on first use, so that each command pays only for what it needs.
+_HOMES = {"run": "smtnmt.recipe.runner", "load": "smtnmt.systems.model", "Model": "smtnmt.systems.model"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'smtnmt' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

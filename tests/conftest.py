@@ -1,6 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+import toy
+from command import RECIPE, smtnmt
+
+from smtnmt.base.machine import Resources
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -11,3 +16,20 @@ def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip("the public test data in ../shared is absent")
     return SHARED
+
+
+@pytest.fixture
+def resources(tmp_path):
+    return Resources(threads=2, memory=1 << 30, tmp=tmp_path)
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """The shipped recipe, run once on the toy languages. Tests must leave its files as they are."""
+    folder = tmp_path_factory.mktemp("toy żaba")
+    data, out, cache = toy.write_data(folder), folder / "out", folder / "cache"
+    arguments = ["run", RECIPE, "--data", data, "--cache", cache]
+    done = smtnmt(*arguments, "--out", out, "--threads", 2)
+    return SimpleNamespace(
+        folder=folder, data=data, out=out, cache=cache, model=out / "pbsmt" / "model", arguments=arguments, done=done
+    )

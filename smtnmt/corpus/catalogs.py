@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile
 
 import polib
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import write_lines
-from smtnmt.corpus.parallel import FilePair, Pair, write_pairs
-from smtnmt.corpus.splitting import HeldOut, drop_held_out, hold_out
+from smtnmt.corpus.parallel import Pair
 from smtnmt.text.normalise import normalise
 
 # Compiled catalogs only: some wheels ship no others, and they hold no fuzzy, obsolete or untranslated entries.
@@ -44,24 +41,6 @@ def join_catalogs(wheels: Sequence[Path], source_lang: str, target_lang: str) ->
         )
     paired = {text for _, text in pairs}
     return JoinedCatalogs(list(pairs), [text for text in dict.fromkeys(targets.values()) if text not in paired])
-
-
-def write_corpus(wheels: Sequence[Path], source_lang: str, target_lang: str, folder: Path, seed: int) -> HeldOut:
-    """Writes `train`, `dev` and `test` in both languages and `mono` in the target's, named like `dev.pl`."""
-
-    def files(parent: Path, name: str) -> FilePair:
-        return parent / f"{name}.{source_lang}", parent / f"{name}.{target_lang}"
-
-    joined = join_catalogs(wheels, source_lang, target_lang)
-    folder.mkdir(parents=True, exist_ok=True)
-    dev, test = files(folder, "dev"), files(folder, "test")
-    with TemporaryDirectory(dir=folder) as scratch:
-        everything, mono = files(Path(scratch), "catalogs"), Path(scratch, "mono")
-        write_pairs(*everything, joined.pairs)
-        write_lines(mono, joined.monolingual)
-        sizes = hold_out([everything], [files(folder, "train")], dev, test, seed)
-        drop_held_out(mono, folder / f"mono.{target_lang}", [dev[1], test[1]])
-    return sizes
 
 
 def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:

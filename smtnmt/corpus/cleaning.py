@@ -1,11 +1,16 @@
-"""Dropping the tokenised pairs that cannot be aligned."""
+"""Dropping the tokenised lines that training cannot or must not use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
 from typing import TypedDict
 
-from smtnmt.corpus.parallel import FilePair, Pair, read_pairs, write_pairs
+from smtnmt.base.files import read_lines, replacing
 
 _EXAMPLES = 5
+_LINES_AT_ONCE = 10_000
+_REASONS = {"empty": "empty", "too_long": "too long", "held_out": "also in a dev or test set"}
 
 
 class Dropped(TypedDict):
@@ -16,29 +21,51 @@ class Dropped(TypedDict):
 class CleaningReport(TypedDict):
     kept: int
     dropped: dict[str, Dropped]
-    """By reason, `empty` or `too_long`. A reason that never applied is absent."""
+    """By reason: `empty`, `too_long` or `held_out`. A reason that never applied is absent."""
 
 
-def clean(corpus: FilePair, out: FilePair, max_tokens: int = 100) -> CleaningReport:
-    """Copies the pairs whose sides both have from 1 to `max_tokens` tokens. Line numbers start at 1."""
-    dropped: dict[str, Dropped] = {}
+def clean(
+    sides: Sequence[Path], outs: Sequence[Path], held_out: Sequence[Sequence[Path]], max_tokens: int | None
+) -> CleaningReport:
+    """Copies a corpus of one side or two, without the lines where any side is faulty. Line numbers start at 1.
 
-    def usable_pairs() -> Iterator[Pair]:
-        for number, (source, target) in enumerate(read_pairs(*corpus), 1):
-            if not (source.strip() and target.strip()):
-                reason = "empty"
-            elif _too_long(source, max_tokens) or _too_long(target, max_tokens):
-                reason = "too_long"
-            else:
-                yield source, target
-                continue
-            tally = dropped.setdefault(reason, {"count": 0, "first_lines": []})
-            tally["count"] += 1
-            if tally["count"] <= _EXAMPLES:
-                tally["first_lines"].append(number)
+    `held_out` has, for each side, the files whose lines must not be trained on, whatever their case.
+    """
+    forbidden = [{line.casefold() for path in paths for line in read_lines(path)} for paths in held_out]
+    readers = [read_lines(path) for path in sides]
+    report: CleaningReport = {"kept": 0, "dropped": {}}
+    lines_before = 0
+    with ExitStack() as stack:
+        files = [stack.enter_context(replacing(path)) for path in outs]
+        while (batches := [list(islice(reader, _LINES_AT_ONCE)) for reader in readers])[0]:
+            faults: dict[int, str] = {}
+            for lines, unwanted in zip(batches, forbidden, strict=True):
+                faults = dict(_faults(lines, unwanted, max_tokens)) | faults
+            for index, reason in sorted(faults.items()):
+                tally = report["dropped"].setdefault(reason, {"count": 0, "first_lines": []})
+                tally["count"] += 1
+                if tally["count"] <= _EXAMPLES:
+                    tally["first_lines"].append(lines_before + index + 1)
+            for lines, file in zip(batches, files, strict=True):
+                file.write("".join([f"{line}\n" for index, line in enumerate(lines) if index not in faults]).encode())
+            report["kept"] += len(batches[0]) - len(faults)
+            lines_before += len(batches[0])
+    return report
 
-    return {"kept": write_pairs(*out, usable_pairs()), "dropped": dropped}
+
+def _faults(lines: list[str], held_out: set[str], max_tokens: int | None) -> Iterator[tuple[int, str]]:
+    for index, line in enumerate(lines):
+        if not line:
+            yield index, "empty"
+        elif max_tokens and line.count(" ") >= max_tokens:
+            yield index, "too_long"
+        elif line.casefold() in held_out:
+            yield index, "held_out"
 
 
-def _too_long(line: str, max_tokens: int) -> bool:
-    return len(line) > 2 * max_tokens and len(line.split(maxsplit=max_tokens)) > max_tokens
+def describe(report: CleaningReport) -> str:
+    parts = []
+    for reason, tally in report["dropped"].items():
+        examples = ", ".join(map(str, tally["first_lines"])) + (", ..." if tally["count"] > _EXAMPLES else "")
+        parts.append(f"{tally['count']:,} {_REASONS[reason]} (line{'s' * (tally['count'] > 1)} {examples})")
+    return f"kept {report['kept']:,} lines and dropped {'; '.join(parts) or 'none'}"

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_lines, write_lines
 from smtnmt.corpus.parallel import FilePair, Pair, count_lines, read_pairs, write_pairs
 from smtnmt.text.normalise import normalise
 
@@ -19,15 +18,6 @@ _MIN_DEV, _MIN_TEST = 3, 1
 _MIN_CORPUS = 10
 _FULL_SIZE_CORPUS = 10 * (MAX_DEV + MAX_TEST)  # Smaller corpora give up the same share: a tenth.
 _MAX_CHARACTERS = 2000
-
-
-class HeldOut(TypedDict):
-    """Numbers of pairs. `repeats` left training because they share a side with a held-out pair."""
-
-    train: list[int]
-    dev: int
-    test: int
-    repeats: int
 
 
 class _Candidate(NamedTuple):
@@ -46,21 +36,15 @@ def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int, encod
     )
 
 
-def hold_out(
-    corpora: Sequence[FilePair],
-    train: Sequence[FilePair],
-    dev: FilePair | None,
-    test: FilePair | None,
-    seed: int,
-    encoding: str = "utf-8",
-) -> HeldOut:
+def hold_out(corpora: Sequence[tuple[Path, Path, str]], dev: FilePair | None, test: FilePair | None, seed: int) -> None:
     """Draws distinct pairs, full sentences first, for `dev` and `test` (None: not wanted).
 
-    What is left of each corpus goes to its place in `train`, less every pair that repeats a held-out sentence.
+    Each corpus is two files and their encoding. They stay as they are:
+    `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
     """
-    names = ", ".join(str(source) for source, _ in corpora)
+    names = ", ".join(str(source) for source, *_ in corpora)
     advice = "Add more text, or give `dev` and `test` sets in the data file."
-    candidates = _best_candidates(chain.from_iterable(read_pairs(*corpus, encoding) for corpus in corpora), seed)
+    candidates = _best_candidates(chain.from_iterable(read_pairs(*corpus) for corpus in corpora), seed)
     if len(candidates) < _MIN_CORPUS:
         raise CorpusError(
             f"{names}: holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
@@ -70,31 +54,9 @@ def hold_out(
     test_size = max(_MIN_TEST, MAX_TEST * len(candidates) // _FULL_SIZE_CORPUS) if test else 0
     # Drawn again, so that dev and test get the same share of full sentences.
     held = sorted(candidates[: dev_size + test_size], key=lambda pair: _lot(seed, pair[1]))
-    sources, targets = ({_identity(pair[side]) for pair in held} for side in (0, 1))
-    removed = 0
-
-    def is_unseen(pair: Pair) -> bool:
-        nonlocal removed
-        seen = _identity(pair[0]) in sources or _identity(pair[1]) in targets
-        removed += seen
-        return not seen
-
-    sizes = [
-        write_pairs(*out, filter(is_unseen, read_pairs(*corpus, encoding)))
-        for corpus, out in zip(corpora, train, strict=True)
-    ]
-    return {
-        "train": sizes,
-        "dev": write_pairs(*dev, held[test_size:]) if dev else 0,
-        "test": write_pairs(*test, held[:test_size]) if test else 0,
-        "repeats": removed - len(held),
-    }
-
-
-def drop_held_out(text: Path, out: Path, held_out: Iterable[Path], encoding: str = "utf-8") -> None:
-    """Copies monolingual `text` without the lines of the UTF-8 files `held_out`."""
-    seen = {_identity(line) for path in held_out for line in read_lines(path)}
-    write_lines(out, (line for line in read_lines(text, encoding) if _identity(line) not in seen))
+    for files, pairs in (dev, held[test_size:]), (test, held[:test_size]):
+        if files:
+            write_pairs(*files, pairs)
 
 
 def _best_candidates(pairs: Iterable[Pair], seed: int) -> list[Pair]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from os import fsencode
 from pathlib import Path
 
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
+from smtnmt.smt.lm import open_binary
 from smtnmt.smt.native import blaming
 from smtnmt.smt.options import SearchOptions
 
@@ -77,6 +79,19 @@ class PhraseModel:
         return replace(self, features=tuple(replace(f, weights=share) for f, share in self.by_feature(weights)))
 
 
+def open_table(path: Path) -> _core.PhraseTable:
+    with blaming(path, ModelError, "Train or copy the model again."):
+        return _core.PhraseTable(fsencode(path))
+
+
+def trained_model(table_path: Path, language_model: Path, search: SearchOptions) -> PhraseModel:
+    """Opens the files that smtnmt's own training wrote, with the starting weights."""
+    table = open_table(table_path)
+    reordering = "msd-bidirectional-fe" if table.reordering_scores else None
+    features = default_features(table.reordering_scores)
+    return PhraseModel(table_path, table, (open_binary(language_model),), reordering, features, search)
+
+
 class Decoder:
     """Translates tokenised lines. It keeps the options of recent phrases, so make one and keep it."""
 
@@ -101,6 +116,6 @@ class Decoder:
             return self._decoder.translate(lines, 0, self._threads).best_texts()
 
     def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
-        """Up to `size` distinct translations of each line, with their scores and features."""
+        """Up to `size` distinct translations of each line, with their scores and features; for 0, just the best."""
         with blaming(self.model.origin, ModelError):
             return self._decoder.translate(lines, size, self._threads)

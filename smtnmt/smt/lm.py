@@ -1,21 +1,25 @@
 """N-gram language models, through KenLM's programs (Heafield et al. 2013)."""
 
+import gzip
 import math
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from os import fsencode
 from pathlib import Path
 
 from smtnmt import _core
 from smtnmt.base.errors import CorpusError, ModelError, ToolError
-from smtnmt.base.files import read_blocks
+from smtnmt.base.files import read_blocks, read_bytes, replacing
 from smtnmt.base.machine import Resources
 from smtnmt.base.programs import run_program
 from smtnmt.corpus.tokenised import read_tokenised_blocks, reserved_word_error
 from smtnmt.smt.native import PROGRAMS, blaming
 from smtnmt.smt.options import LanguageModelOptions
+
+KENLM_VERSION = "0.3.0"
 
 _MEGABYTE = 1 << 20
 _RESERVED = re.compile(r"<(?<![^ \n]<)(?:/?s|unk)>(?=[ \n])")
@@ -97,17 +101,23 @@ def train(
     resources: Resources,
     encoding: str = "utf-8",
 ) -> None:
-    """An ARPA model of one or more tokenised corpora. Interpolating them needs a `tuning` text."""
-    if len(texts) == 1 or options.combine == "concatenate":
-        estimate(texts, out, options.order, resources, encoding=encoding)
-        return
-    if tuning is None:
+    """A model of one or more tokenised corpora: ARPA if `out` ends in .arpa or .arpa.gz, and otherwise binary."""
+    joined = len(texts) == 1 or options.combine == "concatenate"
+    if not joined and tuning is None:
         raise CorpusError("Interpolating several corpora needs a tuning text. Give --tune, or --combine concatenate.")
-    with _workspace(resources) as work:
-        parts = [work / str(number) for number in range(len(texts))]
-        for text, part in zip(texts, parts, strict=True):
-            estimate([text], part, options.order, resources, part=True, encoding=encoding)
-        interpolate(parts, tuning, out, resources, encoding)
+    with _workspace(resources) as work, replacing(out) as file:
+        model = work / "arpa"
+        if joined or tuning is None:
+            estimate(texts, model, options.order, resources, encoding=encoding)
+        else:
+            parts = [work / str(number) for number in range(len(texts))]
+            for text, part in zip(texts, parts, strict=True):
+                estimate([text], part, options.order, resources, part=True, encoding=encoding)
+            interpolate(parts, tuning, model, resources, encoding)
+        if not out.name.endswith((".arpa", ".arpa.gz")):
+            binarize(work / "arpa", model := work / "binary")
+        compress = partial(gzip.compress, compresslevel=1, mtime=0) if out.name.endswith(".arpa.gz") else bytes
+        file.writelines(map(compress, read_bytes(model)))
 
 
 def open_binary(path: Path) -> _core.LanguageModel:

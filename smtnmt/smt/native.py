@@ -1,13 +1,20 @@
 """The edge of the compiled core: its errors, and the programs that are built with it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from smtnmt import _core
-from smtnmt.base.errors import SmtnmtError
+from smtnmt.base.errors import SmtnmtError, ToolError
 
 PROGRAMS = Path(_core.__file__).parent / "_native"
+
+
+def require_programs() -> None:
+    for name in "lmplz", "interpolate", "build_binary":
+        if not os.access(PROGRAMS / name, os.X_OK):
+            raise ToolError(f"KenLM's {name} is missing from {PROGRAMS}. Install smtnmt again.")
 
 
 @contextmanager

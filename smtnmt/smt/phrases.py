@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from smtnmt import _core
-from smtnmt.base.errors import CorpusError, ModelError
+from smtnmt.base.errors import CorpusError
 from smtnmt.base.machine import Resources
 from smtnmt.base.progress import Progress, silent
 from smtnmt.corpus.tokenised import reserved_word_error
 from smtnmt.smt.arrays import Scratch
 from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
-from smtnmt.smt.native import blaming
 from smtnmt.smt.options import PhraseOptions
 
 
@@ -59,8 +58,3 @@ def _refuse_separator(text: EncodedText) -> None:
     for position in np.flatnonzero(text.sentences.values == separator)[:1]:
         line = int(np.searchsorted(text.sentences.starts, np.uint64(position), side="right"))
         raise reserved_word_error(text.path, line, "|||")
-
-
-def open_table(path: Path) -> _core.PhraseTable:
-    with blaming(path, ModelError, "Train or copy the model again."):
-        return _core.PhraseTable(fsencode(path))

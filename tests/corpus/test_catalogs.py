@@ -4,10 +4,7 @@ import polib
 import pytest
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_lines
-from smtnmt.corpus.catalogs import join_catalogs, write_corpus
-from smtnmt.corpus.parallel import read_pairs
-from smtnmt.corpus.wheels import download_wheels
+from smtnmt.corpus.catalogs import join_catalogs
 
 CATALOGS = {
     "es": r"""
@@ -77,16 +74,3 @@ def test_joins_on_message_and_context(wheel):
 def test_a_language_without_catalogs(wheel):
     with pytest.raises(CorpusError, match=r"'xx'.*--data"):
         join_catalogs([wheel], "es", "xx")
-
-
-@pytest.mark.slow
-def test_the_default_corpus(tmp_path):
-    wheels = download_wheels(tmp_path / "wheels")
-    assert sum(wheel.stat().st_size for wheel in wheels) <= 150_000_000
-    write_corpus(wheels, "cs", "pl", tmp_path, seed=1)
-    train, dev, test = (set(read_pairs(tmp_path / f"{n}.cs", tmp_path / f"{n}.pl")) for n in ("train", "dev", "test"))
-    assert len(train) >= 12_000
-    seen = {line for pair in train for line in pair} | set(read_lines(tmp_path / "mono.pl"))
-    for line in (line for pair in dev | test for line in pair):
-        assert line not in seen
-        assert len(line.split()) >= 4

@@ -1,0 +1,3 @@
+from smtnmt.cli import main
+
+main()

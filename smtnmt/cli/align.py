@@ -1,0 +1,52 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from smtnmt.cli.shared import PATH, encoding_option, resource_options, settings_from
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+    from smtnmt.smt.align import Directions
+
+
+@click.command("align")
+@click.argument("source", type=PATH)
+@click.argument("target", type=PATH)
+@click.option(
+    "--direction",
+    type=click.Choice(["both", "forward", "reverse"]),
+    default="both",
+    show_default=True,
+    help="Forward gives each target word at most one link, reverse each source word.",
+)
+@click.option(
+    "--heuristic",
+    metavar="NAME",
+    help="intersection, union, grow, grow-diag, grow-diag-final, or by default grow-diag-final-and.",
+)
+@click.option("--iterations", type=int, metavar="N", help="Updates of the model.  [default: 4]")
+@click.option("--save-model", type=PATH, metavar="FILE", help="Keep the trained model.")
+@click.option("--model", type=PATH, metavar="FILE", help="Align with a saved model, without training.")
+@encoding_option
+@resource_options
+def command(
+    source: Path,
+    target: Path,
+    direction: "Directions",
+    save_model: Path | None,
+    model: Path | None,
+    encoding: str,
+    resources: "Resources",
+    **flags: Any,
+) -> None:
+    """Link the words of two tokenised files, and print `0-0 1-2` lines."""
+    from smtnmt.smt.align import align
+    from smtnmt.smt.options import AlignOptions
+
+    options = settings_from(AlignOptions, **flags)
+    sys.stdout.buffer.writelines(
+        align(source, target, options, resources, directions=direction, model=model, save=save_model, encoding=encoding)
+    )
+    sys.stdout.buffer.flush()

@@ -1,0 +1,71 @@
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from smtnmt.cli.moses_flags import model_options, moses_option
+from smtnmt.cli.shared import PATH, encoding_option, write_out
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+    from smtnmt.smt.moses.ini import Ini
+
+_LISTED_AT_ONCE = 100_000
+
+
+class _Decode(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Moses takes this word after `-n-best-list FILE N`. Here every list is distinct.
+        is_keyword = [word == "distinct" and args[at - 1].isdigit() for at, word in enumerate(args)]
+        return super().parse_args(ctx, [word for word, drop in zip(args, is_keyword, strict=True) if not drop])
+
+
+@click.command("decode", cls=_Decode)
+@moses_option("i", "input-file", type=PATH, default="-", metavar="FILE", help="[default: standard input]")
+@moses_option(
+    "n-best-list",
+    type=(PATH, click.IntRange(1, 1_000_000)),
+    metavar="FILE N",
+    help="Also write up to N distinct translations of each line. With -, they replace the usual output.",
+)
+@moses_option("v", "verbose", type=int, default=1, metavar="N", help="0 prints no timings.")
+@encoding_option
+@model_options
+def command(
+    ini: "Ini",
+    resources: "Resources",
+    flags: dict[str, float],
+    input_file: Path,
+    n_best_list: tuple[Path, int] | None,
+    verbose: int,
+    encoding: str,
+) -> None:
+    """Translate tokenised text with a phrase-based moses.ini."""
+    from smtnmt.base.files import STDIN
+    from smtnmt.corpus.tokenised import read_tokenised_batches
+    from smtnmt.smt.decoder import Decoder
+    from smtnmt.smt.moses.load import load_model
+    from smtnmt.smt.moses.nbest import nbest_lines
+
+    started = time.perf_counter()
+    decoder = Decoder(load_model(ini, resources, flags), resources.threads)
+    loaded, done = time.perf_counter(), 0
+    with ExitStack() as stack:
+        path, size = n_best_list or (STDIN, 0)
+        lists = sys.stdout.buffer if path == STDIN else stack.enter_context(path.open("wb"))
+        for batch in read_tokenised_batches(input_file, encoding):
+            step = max(resources.threads, _LISTED_AT_ONCE // max(size, 1))
+            for lines in (batch[start : start + step] for start in range(0, len(batch), step)):
+                nbest = decoder.nbest(lines, size)
+                if size:
+                    lists.write("".join(nbest_lines(nbest.lists(), done, decoder.model)).encode())
+                    lists.flush()
+                if not size or path != STDIN:
+                    write_out(nbest.best_texts())
+                done += len(lines)
+    if verbose:
+        seconds = time.perf_counter() - loaded
+        click.echo(f"Loaded in {loaded - started:.2f} s; translated {done:,} lines in {seconds:.3f} s.", err=True)

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from smtnmt.cli.shared import PATH, threads_option
+
+
+@click.command("export")
+@click.argument("folder", type=PATH, metavar="MODEL_DIR")
+@click.option("--moses", "out", type=PATH, required=True, metavar="DIR", help="Folder for moses.ini and its files.")
+@threads_option
+def command(folder: Path, out: Path, threads: int | None) -> None:
+    """Write a trained system as a moses.ini with text tables.
+
+    The tables hold tokenised text: `smtnmt tokenize` prepares input for them and restores their output.
+    """
+    from smtnmt.base.machine import Resources
+    from smtnmt.smt.moses.export import export_model
+    from smtnmt.systems.manifest import LANGUAGE_MODEL
+    from smtnmt.systems.model import load
+
+    model = load(folder)
+    order = model.manifest.recipe.lm.order
+    export_model(model.decoder.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from smtnmt.cli.shared import PATH, encoding_option, resource_options, settings_from
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+
+
+@click.command("extract")
+@click.argument("source", type=PATH)
+@click.argument("target", type=PATH)
+@click.argument("links", type=PATH)
+@click.option("--moses-out", type=PATH, required=True, metavar="DIR", help="Folder for Moses' two text tables.")
+@click.option("--max-length", type=int, metavar="N", help="Longest phrase, in tokens.  [default: 5]")
+@click.option("--smoothing", metavar="NAME", help="none, or by default good-turing.")
+@click.option("--reordering", metavar="NAME", help="none, or by default msd-bidirectional-fe.")
+@encoding_option
+@resource_options
+def command(
+    source: Path, target: Path, links: Path, moses_out: Path, encoding: str, resources: "Resources", **flags: Any
+) -> None:
+    """Make a phrase table and a reordering table from word links."""
+    from tempfile import NamedTemporaryFile
+
+    from smtnmt.smt.decoder import open_table
+    from smtnmt.smt.moses.tables import write_tables
+    from smtnmt.smt.options import PhraseOptions
+    from smtnmt.smt.phrases import build_table
+
+    options = settings_from(PhraseOptions, **flags)
+    moses_out.mkdir(parents=True, exist_ok=True)
+    with NamedTemporaryFile(prefix="smtnmt-table-", dir=resources.tmp) as file:
+        build_table(source, target, links, Path(file.name), options, resources, keep_counts=True, encoding=encoding)
+        write_tables(open_table(Path(file.name)), moses_out, resources.threads)

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from smtnmt.cli.shared import PATH, encoding_option, resource_options, settings_from
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+
+
+@click.command("lm")
+@click.argument("texts", nargs=-1, required=True, type=PATH, metavar="TEXT...")
+@click.option(
+    "--out",
+    type=PATH,
+    required=True,
+    metavar="FILE",
+    help="ARPA text if it ends in .arpa or .arpa.gz, and otherwise a KenLM binary file.",
+)
+@click.option("--order", type=int, metavar="N", help="Longest n-gram.  [default: 5]")
+@click.option("--tune", type=PATH, metavar="TEXT", help="The text on which several corpora are weighed.")
+@click.option("--combine", metavar="HOW", help="concatenate, or by default interpolate.")
+@encoding_option
+@resource_options
+def command(
+    texts: tuple[Path, ...], out: Path, tune: Path | None, encoding: str, resources: "Resources", **flags: Any
+) -> None:
+    """Train an n-gram language model on tokenised text."""
+    from smtnmt.smt.lm import train
+    from smtnmt.smt.options import LanguageModelOptions
+
+    train(texts, tune, out, settings_from(LanguageModelOptions, **flags), resources, encoding)

@@ -1,0 +1,48 @@
+"""Moses' search flags, which `decode` and `tune` share. Like Moses, they take one dash or two."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from smtnmt.cli.shared import PATH
+
+
+def moses_option(*names: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The last name is the long one, and names the parameter."""
+    return click.option(*(f"-{name}" for name in names), f"--{names[-1]}", **settings)
+
+
+_SEARCH_FLAGS = {
+    ("search-algorithm",): (click.IntRange(0, 1), "0 sizes the search by -s, and 1 by -cube-pruning-pop-limit."),
+    ("s", "stack"): (click.IntRange(1), "Hypotheses kept for each number of covered words."),
+    ("cbp", "cube-pruning-pop-limit"): (click.IntRange(1), "Search at least as well as Moses with this pop limit."),
+    ("dl", "distortion-limit"): (click.INT, "Longest jump, in words. -1 allows the most, which is 63."),
+    ("b", "beam-threshold"): (click.FloatRange(0, 1, max_open=True), "Least share of the best score that is kept."),
+}
+
+
+def _parse_threads(context: click.Context, parameter: click.Parameter, value: str | None) -> int | None:
+    return None if value in (None, "all") else int(click.IntRange(1).convert(value, parameter, context))
+
+
+def model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags reach the command as `ini`, `resources`, and the `flags` that override the ini's sections."""
+
+    @moses_option("f", "config", type=PATH, required=True, metavar="moses.ini", help="The model.")
+    @moses_option("th", "threads", callback=_parse_threads, metavar="N", help="Cores to use.  [default: all]")
+    @click.option("--tmp", type=PATH, metavar="DIR", help="Folder for temporary files.  [default: the system's]")
+    @wraps(command)
+    def with_model(config: Any, threads: int | None, tmp: Any, **arguments: Any) -> None:
+        from smtnmt.base.machine import Resources
+        from smtnmt.smt.moses.ini import read_ini
+
+        given = {names[-1]: arguments.pop(names[-1].replace("-", "_")) for names in _SEARCH_FLAGS}
+        flags = {name: value for name, value in given.items() if value is not None}
+        command(ini=read_ini(config), resources=Resources.resolve(threads, tmp=tmp), flags=flags, **arguments)
+
+    decorated: Callable[..., None] = with_model
+    for names, (kind, text) in _SEARCH_FLAGS.items():
+        decorated = moses_option(*names, type=kind, metavar="N", help=text)(decorated)
+    return decorated

@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from smtnmt.cli.shared import PATH, resource_options, write_out
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+
+
+@click.command("run")
+@click.argument("recipes", nargs=-1, required=True, type=PATH, metavar="RECIPE...")
+@click.option("--data", type=PATH, metavar="DATA.yaml", help="The corpora.  [default: the recipe's]")
+@click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Change a setting, as in lm.order=4.")
+@click.option("--only", multiple=True, metavar="SYSTEM", help="Train just this system of the recipe.")
+@click.option("--out", type=PATH, metavar="DIR", help="Folder for the results.  [default: runs/<recipe name>]")
+@click.option("--cache", type=PATH, metavar="DIR", help="Folder for finished steps.  [default: the user's cache]")
+@click.option("--dry-run", is_flag=True, help="Say what would run and why, and stop.")
+@resource_options
+def command(
+    recipes: tuple[Path, ...],
+    data: Path | None,
+    overrides: tuple[str, ...],
+    only: tuple[str, ...],
+    out: Path | None,
+    cache: Path | None,
+    dry_run: bool,
+    resources: "Resources",
+) -> None:
+    """Train and score the systems of a recipe.
+
+    Finished steps are cached, so a run that was stopped goes on from where it was.
+    """
+    from smtnmt.engine import Store, stderr_reporter
+    from smtnmt.evaluate.table import format_scores
+    from smtnmt.recipe.runner import prepare
+
+    store = Store(cache)
+    for job in prepare(recipes, data, overrides, only, out):
+        if len(recipes) > 1:
+            write_out([f"# {job.name}"])
+        if dry_run:
+            write_out(
+                f"cached  {step.label}" if step.cached else f"to run  {step.label}: {step.reason}"
+                for step in job.plan(store)
+            )
+        else:
+            write_out([format_scores(job.execute(store, resources, stderr_reporter))])
+            click.echo(f"Models, translations and results.json are in {job.out}", err=True)

@@ -1,0 +1,55 @@
+"""What several commands have in common."""
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from smtnmt.base.settings import Settings
+
+Options = TypeVar("Options", bound="Settings")
+
+PATH = click.Path(path_type=Path)
+
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="Of input text without a byte-order mark."
+)
+threads_option = click.option("--threads", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
+
+
+def resource_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --threads, --memory and --tmp, which reach the command as `resources`."""
+
+    @threads_option
+    @click.option("--memory", metavar="SIZE", help="Memory budget, such as 4G.  [default: 80% of the machine's]")
+    @click.option("--tmp", type=PATH, metavar="DIR", help="Folder for temporary files.  [default: the system's]")
+    @wraps(command)
+    def with_resources(threads: int | None, memory: str | None, tmp: Path | None, **arguments: Any) -> None:
+        from smtnmt.base.machine import Resources
+
+        if tmp:
+            tmp.mkdir(parents=True, exist_ok=True)
+        command(resources=Resources.resolve(threads, memory, tmp), **arguments)
+
+    return with_resources
+
+
+def settings_from(schema: type[Options], **flags: Any) -> Options:
+    """The settings that the flags name. The schema has the defaults and the limits."""
+    from pydantic import ValidationError
+
+    try:
+        return schema(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise click.BadParameter(fault["msg"], param_hint=f"--{str(fault['loc'][0]).replace('_', '-')}") from None
+
+
+def write_out(lines: Iterable[str]) -> None:
+    """UTF-8 whatever the locale, and at once, since a program at the other end may be waiting."""
+    sys.stdout.buffer.write("".join([f"{line}\n" for line in lines]).encode())
+    sys.stdout.buffer.flush()

@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from smtnmt.cli.moses_flags import model_options
+from smtnmt.cli.shared import PATH, encoding_option, settings_from
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+    from smtnmt.smt.moses.ini import Ini
+
+
+@click.command("tune")
+@click.argument("source", type=PATH)
+@click.argument("reference", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="FILE", help="The moses.ini to write, with the new weights.")
+@click.option("--rounds", type=int, metavar="N", help="Most rounds of decoding and optimising.  [default: 10]")
+@click.option("--nbest", type=int, metavar="N", help="Translations of each sentence in a round.  [default: 100]")
+@click.option("--restarts", type=int, metavar="N", help="Random starting points in a round.  [default: 20]")
+@click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="For the starting points.")
+@encoding_option
+@model_options
+def command(
+    ini: "Ini",
+    resources: "Resources",
+    flags: dict[str, float],
+    source: Path,
+    reference: Path,
+    out: Path,
+    seed: int,
+    encoding: str,
+    **settings: Any,
+) -> None:
+    """Tune the weights of a moses.ini for BLEU on tokenised text, by MERT."""
+    from smtnmt.base.files import replacing, require_equal_lines
+    from smtnmt.corpus.tokenised import read_tokenised
+    from smtnmt.smt.mert import tune
+    from smtnmt.smt.moses.load import load_model
+    from smtnmt.smt.options import TuningOptions
+
+    options = settings_from(TuningOptions, **settings)
+    sources, references = read_tokenised(source, encoding), read_tokenised(reference, encoding)
+    require_equal_lines(source, len(sources), reference, len(references))
+    with replacing(out) as file:
+        model = load_model(ini, resources, flags)
+        tuned = tune(
+            model, sources, references, options, seed, resources.threads, lambda _, note: click.echo(note, err=True)
+        )
+        file.write(ini.rewritten(tuned.model.features).encode())

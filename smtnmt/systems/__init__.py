@@ -1,0 +1,1 @@
+"""The steps, and how each kind of system is composed of them."""

@@ -1,0 +1,134 @@
+"""Whole systems: trained, packed into a model folder, and scored."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from smtnmt.base.files import read_batches, read_lines, write_lines
+from smtnmt.engine import Context, Input, Output, Step
+from smtnmt.evaluate.metrics import score
+from smtnmt.smt.lm import KENLM_VERSION
+from smtnmt.systems import manifest
+from smtnmt.systems.data import Data
+from smtnmt.systems.model import Model
+from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.phrase_based import PhraseBasedParts, train_phrase_based
+from smtnmt.systems.text import prepare_text
+
+COPY = "copy"
+
+
+@dataclass(frozen=True)
+class System:
+    translations: Mapping[str, Output]  # By test set.
+    scores: Mapping[str, Output]
+    model: Output | None = None
+    tuning: Input | None = None
+
+
+def copy_system(data: Data) -> System:
+    """The source, untranslated: the floor that any system for related languages must beat."""
+    return System(*_evaluate(COPY, None, data))
+
+
+def trained_system(name: str, data: Data, options: SystemOptions) -> System:
+    text = prepare_text(data, options.text)
+    parts = train_phrase_based(name, text, options)
+    pairs = {f"train.{corpus}": pair for corpus, pair in data.given.train.items()} | {"tune": data.tune}
+    raw = {f"{role}.{side}": getattr(pair, side) for role, pair in pairs.items() for side in ("source", "target")}
+    model = PackModel(
+        label=f"{name}: pack model",
+        languages=(data.given.source, data.given.target),
+        pipelines=(text.source_pipeline, text.target_pipeline),
+        parts=parts,
+        options=options,
+        data=raw | {f"mono.{corpus}": mono.text for corpus, mono in data.given.mono.items()},
+    ).output()
+    return System(*_evaluate(name, model, data), model, parts.tuning)
+
+
+def _evaluate(name: str, model: Input | None, data: Data) -> tuple[dict[str, Output], dict[str, Output]]:
+    translations, scores = {}, {}
+    for test, pair in data.scored.items():
+        step = Translate(label=f"{name}: translate {test}", model=model, text=pair.source, encoding=pair.encoding)
+        translations[test] = step.output("text")
+        scores[test] = Score(
+            label=f"{name}: score {test}", hypotheses=translations[test], reference=pair.target, encoding=pair.encoding
+        ).output("scores.json")
+    return translations, scores
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PackModel(Step):
+    libraries = ("smtnmt",)
+
+    languages: tuple[str, str]
+    pipelines: tuple[Input, Input]
+    parts: PhraseBasedParts
+    options: SystemOptions
+    data: Mapping[str, Input]
+
+    def run(self, context: Context) -> None:
+        from importlib.metadata import version
+
+        out = context.out
+        for pipeline, name in zip(self.pipelines, (manifest.SOURCE_PIPELINE, manifest.TARGET_PIPELINE), strict=True):
+            shutil.copytree(context.path(pipeline), out / name)
+        _link_or_copy(context.path(self.parts.table), out / manifest.PHRASE_TABLE)
+        _link_or_copy(context.path(self.parts.language_model), out / manifest.LANGUAGE_MODEL)
+        files = sorted(path for path in out.rglob("*") if path.is_file())
+        manifest.Manifest(
+            source=self.languages[0],
+            target=self.languages[1],
+            recipe=self.options,
+            features=json.loads(context.path(self.parts.tuning).read_bytes())["features"],
+            data={role: manifest.Fingerprint.of(context.path(text)) for role, text in self.data.items()},
+            libraries={library: version(library) for library in self.libraries} | {"kenlm": KENLM_VERSION},
+            files={path.relative_to(out).as_posix(): manifest.Fingerprint.of(path) for path in files},
+        ).write(out)
+
+
+def _link_or_copy(stored: Path, new: Path) -> None:
+    """Stored files never change, so within the store a link is as good as a copy."""
+    try:
+        os.link(stored, new)
+    except OSError:
+        shutil.copyfile(stored, new)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Translate(Step):
+    """Without a model it copies the text."""
+
+    threaded = True
+
+    model: Input | None
+    text: Input
+    encoding: str
+
+    def run(self, context: Context) -> None:
+        batches = read_batches(context.path(self.text), self.encoding)
+        if self.model is not None:
+            batches = map(Model(context.path(self.model), context.resources.threads).translate, batches)
+        write_lines(context.out / "text", (line for batch in batches for line in batch))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Score(Step):
+    libraries = ("sacrebleu",)
+
+    hypotheses: Input
+    reference: Input
+    encoding: str
+
+    def run(self, context: Context) -> None:
+        references = list(read_lines(context.path(self.reference), self.encoding))
+        if empty := [number for number, line in enumerate(references, 1) if not line.strip()]:
+            context.warn(
+                f"{len(empty):,} reference lines are empty, first line {empty[0]}. They are scored as they are."
+            )
+        scores = score(list(read_lines(context.path(self.hypotheses))), references)
+        (context.out / "scores.json").write_text(json.dumps(scores))

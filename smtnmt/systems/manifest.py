@@ -1,0 +1,78 @@
+"""The layout of a model folder, and the manifest that says what is in it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import xxhash
+from pydantic import ValidationError
+
+from smtnmt.base.errors import ModelError
+from smtnmt.base.settings import Settings
+from smtnmt.smt.decoder import Feature
+from smtnmt.systems.options import SystemOptions
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+SOURCE_PIPELINE, TARGET_PIPELINE = "source", "target"
+PHRASE_TABLE, LANGUAGE_MODEL = "phrases.bin", "lm.kenlm"
+
+_BLOCK = 1 << 20
+_MOST_BLOCKS = 512
+_ADVICE = "Copy the whole model folder again, or rerun its recipe."
+
+
+class Fingerprint(Settings):
+    size: int
+    xxh3: str
+
+    @classmethod
+    def of(cls, path: Path) -> "Fingerprint":
+        """Covers every byte of a file of up to 512 MiB, and that much, evenly spread, of a larger one."""
+        size, digest, block = path.stat().st_size, xxhash.xxh3_128(), memoryview(bytearray(_BLOCK))
+        with path.open("rb") as file:
+            for start in range(0, size, max(_BLOCK, -(-size // _MOST_BLOCKS))):
+                file.seek(start)
+                digest.update(block[: file.readinto(block)])
+        return cls(size=size, xxh3=digest.hexdigest())
+
+
+class Manifest(Settings):
+    format: int = FORMAT
+    source: str
+    target: str
+    recipe: SystemOptions
+    features: tuple[Feature, ...]
+    data: dict[str, Fingerprint]  # Of the raw training and tuning text.
+    libraries: dict[str, str]
+    files: dict[str, Fingerprint]
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Checks the folder's files against it too."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        hint = f"Did you mean {folder / 'model'}?" if (folder / "model" / MANIFEST).is_file() else None
+        cause = f"has no {MANIFEST}, so it is not a model folder" if folder.exists() else "does not exist"
+        raise ModelError(f"{folder} {cause}. {hint or '`smtnmt run` writes models to runs/RECIPE/SYSTEM/model.'}")
+    try:
+        content: Any = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise ModelError(f"{path} has format {content['format']}, from a later smtnmt. Upgrade to load it.")
+        manifest = Manifest.model_validate(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ModelError(
+            f"{path} is damaged at {'.'.join(map(str, fault['loc']))}: {fault['msg']}. {_ADVICE}"
+        ) from None
+    except (OSError, KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is damaged: {error}. {_ADVICE}") from None
+    for name in {PHRASE_TABLE, LANGUAGE_MODEL, *manifest.files}:
+        if not (folder / name).is_file():
+            raise ModelError(f"{folder / name} is missing. {_ADVICE}")
+        if Fingerprint.of(folder / name) != manifest.files.get(name):
+            raise ModelError(f"{folder / name} is damaged: it is not the file that {MANIFEST} lists. {_ADVICE}")
+    return manifest

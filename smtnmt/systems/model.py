@@ -1,0 +1,45 @@
+"""A trained system, loaded: raw text in, raw text out."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from smtnmt.base.machine import Resources
+from smtnmt.smt.decoder import Decoder, trained_model
+from smtnmt.systems.manifest import LANGUAGE_MODEL, PHRASE_TABLE, SOURCE_PIPELINE, TARGET_PIPELINE, read_manifest
+from smtnmt.text.pieces import split_long
+from smtnmt.text.pipeline import Pipeline
+
+_LONGEST_PIECE = 200  # Tokens.
+_LINES_AT_ONCE = 10_000
+
+
+class Model:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        self._source = Pipeline.load(folder / SOURCE_PIPELINE)
+        self._target = Pipeline.load(folder / TARGET_PIPELINE)
+        untuned = trained_model(folder / PHRASE_TABLE, folder / LANGUAGE_MODEL, self.manifest.recipe.search)
+        self.decoder = Decoder(replace(untuned, origin=folder, features=self.manifest.features), threads)
+
+    def translate(self, lines: Iterable[str]) -> list[str]:
+        """One translation for each string. A line break inside a string counts as a space."""
+        if isinstance(lines, str):
+            raise TypeError("translate takes a list of lines. Write model.translate([text]).")
+        rest, translations = iter(lines), []
+        while batch := list(islice(rest, _LINES_AT_ONCE)):
+            translations += self._translate_batch(batch)
+        return translations
+
+    def _translate_batch(self, lines: list[str]) -> list[str]:
+        pieces = [split_long(line, _LONGEST_PIECE) for line in self._source.forward(lines)]
+        decoded = iter(self.decoder.translate([piece for line in pieces for piece in line]))
+        return self._target.backward([" ".join(islice(decoded, len(line))) for line in pieces], lines)
+
+
+def load(folder: str | PathLike[str], threads: int | None = None) -> Model:
+    """Opens a model folder that `run` wrote. Translation uses all cores, unless `threads` says otherwise."""
+    return Model(Path(folder), Resources.resolve(threads).threads)

@@ -1,0 +1,154 @@
+"""The steps that train a phrase-based system."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from smtnmt.base.files import read_lines
+from smtnmt.engine import Context, Input, Step
+from smtnmt.smt import lm
+from smtnmt.smt.decoder import trained_model
+from smtnmt.smt.mert import tune
+from smtnmt.smt.options import AlignOptions, LanguageModelOptions, PhraseOptions, SearchOptions, TuningOptions
+from smtnmt.systems.data import Parallel
+from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.text import PreparedText
+
+_MEGABYTE = 1 << 20
+
+
+@dataclass(frozen=True)
+class PhraseBasedParts:
+    table: Input
+    language_model: Input
+    tuning: Input  # JSON: the `features` with their weights, and the `bleu` of each round.
+
+
+def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) -> PhraseBasedParts:
+    links = Align(label=f"{name}: align", corpus=text.train, options=options.align).output("links")
+    table = BuildTable(label=f"{name}: extract phrases", corpus=text.train, links=links, options=options.phrases)
+    language_model = _language_model(name, text, options.lm)
+    tuning = Tune(
+        label=f"{name}: tune",
+        table=table.output("table"),
+        language_model=language_model,
+        corpus=text.tune,
+        search=options.search,
+        options=options.tuning,
+        seed=options.seed,
+    )
+    return PhraseBasedParts(table.output("table"), language_model, tuning.output("tuning.json"))
+
+
+def _language_model(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
+    if options.combine == "concatenate" or len(text.target_texts) == 1:
+        texts = tuple(text.target_texts.values())
+        return EstimateLanguageModel(label=f"{name}: language model", texts=texts, order=options.order).output("lm")
+    parts = tuple(
+        EstimatePart(label=f"{name}: language model of {corpus}", text=words, order=options.order).output()
+        for corpus, words in text.target_texts.items()
+    )
+    return Interpolate(label=f"{name}: interpolate language models", parts=parts, tuning=text.tune.target).output("lm")
+
+
+# NumPy is imported where it is used, since a run that finds its steps cached has no need of it.
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Align(Step):
+    threaded = True
+
+    corpus: Parallel
+    options: AlignOptions
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 16 * input_bytes
+
+    def run(self, context: Context) -> None:
+        from smtnmt.smt.align import align
+
+        with (context.out / "links").open("wb") as file:
+            file.writelines(
+                align(*self.corpus.paths(context), self.options, context.resources, progress=context.progress)
+            )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BuildTable(Step):
+    threaded = True
+
+    corpus: Parallel
+    links: Input
+    options: PhraseOptions
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 40 * input_bytes
+
+    def run(self, context: Context) -> None:
+        from smtnmt.smt.phrases import build_table
+
+        files = *self.corpus.paths(context), context.path(self.links), context.out / "table"
+        build_table(*files, self.options, context.resources, progress=context.progress)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimateLanguageModel(Step):
+    texts: tuple[Input, ...]
+    order: int
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 20 * input_bytes
+
+    def run(self, context: Context) -> None:
+        arpa = context.resources.tmp / "arpa"
+        lm.estimate([context.path(text) for text in self.texts], arpa, self.order, context.resources)
+        lm.binarize(arpa, context.out / "lm")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimatePart(Step):
+    """Writes nothing for a corpus that cleaning has left empty."""
+
+    text: Input
+    order: int
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 20 * input_bytes
+
+    def run(self, context: Context) -> None:
+        if (text := context.path(self.text)).stat().st_size:
+            lm.estimate([text], context.out, self.order, context.resources, part=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Interpolate(Step):
+    parts: tuple[Input, ...]
+    tuning: Input
+
+    def memory(self, input_bytes: int) -> int:
+        return 1024 * _MEGABYTE + 2 * input_bytes
+
+    def run(self, context: Context) -> None:
+        parts = [folder for folder in map(context.path, self.parts) if any(folder.iterdir())]
+        arpa = context.resources.tmp / "arpa"
+        lm.interpolate(parts, context.path(self.tuning), arpa, context.resources)
+        lm.binarize(arpa, context.out / "lm")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tune(Step):
+    threaded = True
+
+    table: Input
+    language_model: Input
+    corpus: Parallel
+    search: SearchOptions
+    options: TuningOptions
+    seed: int
+
+    def memory(self, input_bytes: int) -> int:
+        return 1024 * _MEGABYTE + input_bytes // 2
+
+    def run(self, context: Context) -> None:
+        model = trained_model(context.path(self.table), context.path(self.language_model), self.search)
+        sources, references = (list(read_lines(path)) for path in self.corpus.paths(context))
+        tuned = tune(model, sources, references, self.options, self.seed, context.resources.threads, context.progress)
+        result = {"features": [asdict(feature) for feature in tuned.model.features], "bleu": tuned.bleu}
+        (context.out / "tuning.json").write_text(json.dumps(result))

@@ -1,0 +1,137 @@
+import math
+import random
+from collections import Counter, defaultdict
+from itertools import combinations, product
+
+import pytest
+from command import lines_of, refusal, smtnmt, write
+
+from smtnmt.base.machine import Resources
+from smtnmt.smt.decoder import open_table
+from smtnmt.smt.moses.tables import write_tables
+from smtnmt.smt.options import PhraseOptions
+from smtnmt.smt.phrases import build_table
+
+
+def read_table(path):
+    rows = (line.split(" ||| ") for line in lines_of(path))
+    return {(source, target): ([float(s) for s in scores.split()], *rest) for source, target, scores, *rest in rows}
+
+
+def random_corpus(folder, seed, size=25):
+    generator, corpus = random.Random(seed), []
+    for _ in range(size):
+        source = generator.choices(["a", "ab", "ž", "~", "!"], k=generator.randint(1, 7))
+        target = generator.choices(["x", "y", "{", "é"], k=generator.randint(1, 7))
+        cells = product(range(len(source)), range(len(target)))
+        corpus.append((source, target, {(i, j) for i, j in cells if generator.random() < 0.7 / (1 + 4 * abs(i - j))}))
+    columns = zip(*((" ".join(s), " ".join(t), " ".join(f"{i}-{j}" for i, j in a)) for s, t, a in corpus), strict=True)
+    return [
+        write(folder / name, lines) for name, lines in zip(("source", "target", "links"), columns, strict=True)
+    ], corpus
+
+
+def consistent_pairs(source, target, links, longest):
+    """The definition: some link lies inside the box, and none has only one end in it."""
+    corners = links | {(-1, -1), (len(source), len(target))}
+
+    def orientation(straight, crossed):
+        return {(True, False): 0, (False, True): 1}.get((straight in corners, crossed in corners), 2)
+
+    for (a, b), (c, d) in product(combinations(range(len(source) + 1), 2), combinations(range(len(target) + 1), 2)):
+        inside = frozenset((i - a, j - c) for i, j in links if a <= i < b and c <= j < d)
+        if inside and max(b - a, d - c) <= longest and all((a <= i < b) == (c <= j < d) for i, j in links):
+            pair = " ".join(source[a:b]), " ".join(target[c:d])
+            yield pair, inside, orientation((a - 1, c - 1), (b, c - 1)), orientation((b, d), (a - 1, d))
+
+
+def lexical_weight(corpus, given, generated, links):
+    counts = Counter()
+    for source, target, all_links in corpus:
+        counts.update((source[i], target[j]) for i, j in all_links)
+        counts.update((None, word) for j, word in enumerate(target) if all(j != b for _, b in all_links))
+        counts.update((word, None) for i, word in enumerate(source) if all(i != a for a, _ in all_links))
+    weight = 1
+    for j, word in enumerate(generated):
+        partners = [given[i] for i, b in links if b == j] or [None]
+        shares = [counts[p, word] / sum(n for (other, _), n in counts.items() if other == p) for p in partners]
+        weight *= sum(shares) / len(shares)
+    return weight
+
+
+def flipped(links):
+    return {(j, i) for i, j in links}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tables_follow_the_definitions(tmp_path, resources, seed):
+    files, corpus = random_corpus(tmp_path, seed)
+    longest = 1 + seed % 6
+    build_table(*files, tmp_path / "table", PhraseOptions(max_length=longest, smoothing="none"), resources)
+    write_tables(open_table(tmp_path / "table"), tmp_path, threads=2)
+    phrases, reordering = read_table(tmp_path / "phrase-table.gz"), read_table(tmp_path / "reordering-table.gz")
+
+    seen = defaultdict(list)
+    for pair, *details in (found for sentence in corpus for found in consistent_pairs(*sentence, longest)):
+        seen[pair].append(details)
+    assert phrases.keys() == reordering.keys() == seen.keys()
+    backwards = [(target, source, flipped(links)) for source, target, links in corpus]
+    for pair, occurrences in random.Random(seed).sample(sorted(seen.items()), min(len(seen), 40)):
+        scores, written_links, *_ = phrases[pair]
+        links = frozenset(tuple(map(int, link.split("-"))) for link in written_links.split())
+        linkings = Counter(inside for inside, _, _ in occurrences)
+        assert linkings[links] == max(linkings.values())
+        source, target = map(str.split, pair)
+        totals = [sum(len(found) for other, found in seen.items() if other[side] == pair[side]) for side in (0, 1)]
+        count = len(occurrences)
+        inverse, direct = (
+            lexical_weight(backwards, target, source, flipped(links)),
+            lexical_weight(corpus, source, target, links),
+        )
+        assert scores == pytest.approx([count / totals[1], inverse, count / totals[0], direct], rel=1e-4)
+        shares = [
+            (sum(o[way] == kind for o in occurrences) + 0.5) / (count + 1.5) for way in (1, 2) for kind in range(3)
+        ]
+        assert reordering[pair][0] == pytest.approx(shares, rel=1e-4)
+    lines = [line.encode() for line in lines_of(tmp_path / "phrase-table.gz")]
+    assert lines == sorted(lines)
+
+
+def test_the_table_does_not_depend_on_threads_or_memory(tmp_path):
+    files, _ = random_corpus(tmp_path, 0, size=20_000)
+    for name, limits in {"roomy": (1, 1 << 30), "tight": (3, 100_000)}.items():
+        build_table(*files, tmp_path / name, PhraseOptions(), Resources(*limits, tmp_path))
+    assert (tmp_path / "roomy").read_bytes() == (tmp_path / "tight").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("source", "links", "expected"),
+    [
+        ("a b", ["0-0", "2-0"], "links, line 2: the link 2-0 lies outside"),
+        ("a b", ["0-0", "0:0"], "links, line 2: '0:0' is not a link"),
+        ("a b", ["0-0"], "has 2 lines but"),
+        ("a b", ["", ""], "has no links"),
+        ("a |||", ["0-0", "0-0"], "source, line 2: the word |||"),
+    ],
+)
+def test_faulty_input_is_named(tmp_path, source, links, expected):
+    files = (
+        write(tmp_path / "source", ["a", source]),
+        write(tmp_path / "target", "xy"),
+        write(tmp_path / "links", links),
+    )
+    assert expected in refusal("extract", *files, "--moses-out", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["phrase-table.gz", "reordering-table.gz"])
+def test_tables_agree_with_moses(shared, tmp_path, name):
+    folder = shared / "data" / "moses"
+    smtnmt("extract", folder / "train.cs.gz", folder / "train.pl.gz", folder / "both.links.gz", "--moses-out", tmp_path)
+    ours, theirs = read_table(tmp_path / name), read_table(folder / name)
+    assert list(ours) == list(theirs)
+    close = sum(
+        all(math.isclose(a, b, rel_tol=0.002) for a, b in zip(ours[pair][0], scores, strict=True))
+        and list(ours[pair][1:]) == rest
+        for pair, (scores, *rest) in theirs.items()
+    )
+    assert close >= 0.998 * len(theirs)

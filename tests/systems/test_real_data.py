@@ -1,0 +1,31 @@
+from statistics import mean
+
+import pytest
+from command import RECIPE, lines_of
+
+from smtnmt import load, run
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_default_run_beats_copying(tmp_path):
+    out, cache = tmp_path / "out", tmp_path / "cache"
+    systems = run(RECIPE, out=out, cache=cache, quiet=True)["systems"]
+    assert systems["pbsmt"]["scores"]["test"]["chrf"] > systems["copy"]["scores"]["test"]["chrf"] + 10
+    assert load(out / "pbsmt" / "model").translate(["Soubor nebyl nalezen."]) != ["Soubor nebyl nalezen."]
+
+    assert sum(wheel.stat().st_size for wheel in cache.rglob("*.whl")) <= 150_000_000
+    sides = [lines_of(next(cache.rglob(f"train.{side}"))) for side in ("source", "target")]
+    assert len(set(zip(*sides, strict=True))) >= 12_000
+    held_out = lines_of(out / "held-out" / "test.cs") + lines_of(out / "held-out" / "devtest.cs")
+    assert all(len(line.split()) >= 4 for line in held_out)
+    trained_on = {"".join(line.split()).lower() for line in sides[0]}
+    assert not trained_on & {"".join(line.split()).lower() for line in held_out}
+
+
+def test_quality_matches_moses_on_the_software_corpus(shared, tmp_path):
+    places = {"data": shared / "data" / "cs-pl.yaml", "out": tmp_path / "out", "cache": tmp_path / "cache"}
+    runs = [run(RECIPE, set={"seed": seed}, quiet=True, **places) for seed in (1, 2, 3)]
+    scores = [results["systems"]["pbsmt"]["scores"]["software"] for results in runs]
+    assert mean(score["bleu"] for score in scores) >= 34.3
+    assert mean(score["chrf"] for score in scores) >= 58.7
