@@ -1,0 +1,29 @@
+"""Runs a graph of cached steps. Knows nothing of translation."""
+
+from smtnmt.engine.planning import PlannedStep, plan
+from smtnmt.engine.publishing import publish
+from smtnmt.engine.reporters import LineReporter, Reporter, TerminalReporter, stderr_reporter
+from smtnmt.engine.results import Results, StepReport
+from smtnmt.engine.scheduler import run_steps
+from smtnmt.engine.step import Context, File, Input, Output, Step, unkeyed
+from smtnmt.engine.store import Store
+
+__all__ = [
+    "Context",
+    "File",
+    "Input",
+    "LineReporter",
+    "Output",
+    "PlannedStep",
+    "Reporter",
+    "Results",
+    "Step",
+    "StepReport",
+    "Store",
+    "TerminalReporter",
+    "plan",
+    "publish",
+    "run_steps",
+    "stderr_reporter",
+    "unkeyed",
+]

@@ -1,0 +1,93 @@
+"""Building one step in this process, whichever executor started it."""
+
+import errno
+import os
+import resource
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from smtnmt.base.errors import SmtnmtError
+from smtnmt.base.machine import Resources
+from smtnmt.base.progress import Progress
+from smtnmt.engine.results import Results
+from smtnmt.engine.step import Context, Input, Step
+from smtnmt.engine.store import Record, Store, Workspace
+
+_DISK_FULL = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+
+
+@dataclass(frozen=True)
+class Job:
+    step: Step
+    results: Results  # Holds at least the step's inputs.
+    store: Store
+    resources: Resources  # As granted to this step.
+
+
+def execute(
+    job: Job, progress: Progress, warn: Callable[[str], None], sampled_memory: Callable[[], int]
+) -> tuple[Record, bool]:
+    """The step's record, and whether another run had built it meanwhile.
+
+    `sampled_memory` gives the highest total that has been seen for this process and its children together.
+    """
+    description = job.results.describe(job.step)
+    warnings: list[str] = []
+
+    def keep_warning(message: str) -> None:
+        warnings.append(message)
+        warn(message)
+
+    try:
+        with job.store.lock(description.key):
+            if record := job.store.find(description.key):
+                return record, True
+            with job.store.workspace(description.key, job.resources.tmp) as space:
+                start = time.monotonic()
+                _run(job, space, progress, keep_warning)
+                seconds, memory = time.monotonic() - start, max(sampled_memory(), _largest_process())
+                record = Record(description, job.step.label, space.inventory(), time.time(), seconds, memory, warnings)
+                job.store.commit(space, record)
+                return record, False
+    except MemoryError:
+        raise SmtnmtError(
+            f"The step '{job.step.label}' ran out of memory. Run again with fewer --threads or a lower --memory."
+        ) from None
+    except Exception as error:
+        # By its text, because C++ and outside programs pass on no error number.
+        if isinstance(error, SmtnmtError) or not any(text in str(error) for text in _DISK_FULL):
+            raise
+        raise SmtnmtError(
+            f"The disk filled up during the step '{job.step.label}'. Free some space in {job.store.root} and "
+            f"{job.resources.tmp}, or choose other folders with --cache and --tmp. Finished steps are kept."
+        ) from None
+
+
+def _run(job: Job, space: Workspace, progress: Progress, warn: Callable[[str], None]) -> None:
+    paths = {source: job.results.path(source) for source in job.step.keyed_inputs.values()}
+
+    def path(source: Input) -> Path:
+        if source not in paths:  # Its content would be missing from the key.
+            raise LookupError(f"The step '{job.step.label}' asked for an input that is in none of its keyed fields.")
+        return paths[source]
+
+    resources = replace(job.resources, tmp=space.tmp)
+    try:
+        job.step.run(Context(path, space.out, resources, space.checkpoints, progress, warn))
+    finally:  # After a failure too: the edit may have caused it, and has tainted the checkpoints.
+        if edited := job.results.edited_inputs(job.step):
+            shutil.rmtree(space.checkpoints, ignore_errors=True)
+            raise SmtnmtError(
+                f"{edited[0]} changed during the run, so the step '{job.step.label}' was discarded. "
+                "Run again once the file is as it should be."
+            )
+
+
+def _largest_process() -> int:
+    """Exact even for a peak that falls between two samples."""
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return peak if sys.platform == "darwin" else peak * 1024

@@ -1,0 +1,83 @@
+"""Runs steps on this machine, in parallel within its cores and memory."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from smtnmt.base.errors import SmtnmtError
+from smtnmt.base.machine import Resources
+from smtnmt.engine.execution import Job
+from smtnmt.engine.frontier import Frontier
+from smtnmt.engine.reporters import Reporter
+from smtnmt.engine.results import Results
+from smtnmt.engine.step import Output, Step, in_order
+from smtnmt.engine.store import Store
+
+# A step cannot be given more threads once it runs. So threaded steps share out twice the cores, whatever else is
+# running, and the kernel moves the cores to those that remain when a neighbour ends or is in a serial phase.
+_OVERSUBSCRIPTION = 2
+
+
+def run_steps(
+    targets: Iterable[Step | Output], store: Store, resources: Resources, reporter: Reporter | None = None
+) -> Results:
+    """Build the targets and all that they need. The first failure stops the rest; finished steps stay."""
+    with closing(reporter or Reporter()) as reporter:
+        frontier = Frontier(in_order(targets), store, reporter)
+        if frontier.open_steps():
+            _require_writable(store.root, "--cache")
+            _require_writable(resources.tmp, "--tmp")
+            store.sweep()
+            try:
+                _build(frontier, store, resources, reporter)
+            finally:
+                store.sweep()
+        return frontier.results
+
+
+def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Reporter) -> None:
+    from smtnmt.engine.workers import Workers  # Slow to import, and a cached run needs none.
+
+    results = frontier.results
+    announced = set()
+    with Workers(reporter) as workers:
+        while steps := frontier.open_steps():
+            threaded_steps = sum(step.threaded for step in steps.values())
+            for key, step in steps.items():
+                running = workers.jobs
+                if len(running) >= budget.threads:
+                    break
+                if key in running:
+                    continue
+                job = Job(step, results, store, _grant(step, results, budget, threaded_steps))
+                if not _fit([*running.values(), job], budget):
+                    continue
+                if not store.is_locked(key):
+                    workers.start(key, job)
+                elif key not in announced:
+                    announced.add(key)
+                    reporter.waiting(step)
+            for record, cached in workers.finished():
+                frontier.finish(record, cached=cached)
+
+
+def _grant(step: Step, results: Results, budget: Resources, threaded_steps: int) -> Resources:
+    threads = 1
+    if step.threaded:
+        threads = min(budget.threads, max(_OVERSUBSCRIPTION, _OVERSUBSCRIPTION * budget.threads // threaded_steps))
+    memory = step.memory(sum(map(results.size, step.keyed_inputs.values())))
+    return Resources(threads, min(memory, budget.memory), budget.tmp)
+
+
+def _fit(jobs: Sequence[Job], budget: Resources) -> bool:
+    threads = sum(job.resources.threads for job in jobs if job.step.threaded)
+    return threads <= _OVERSUBSCRIPTION * budget.threads and sum(job.resources.memory for job in jobs) <= budget.memory
+
+
+def _require_writable(folder: Path, option: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as cause:
+        raise SmtnmtError(f"{folder} cannot be written to: {cause.strerror}. Choose a folder with {option}.") from None

@@ -1,0 +1,139 @@
+"""What the author of a step sees: `Step`, its inputs and its `Context`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+from smtnmt.base.machine import Resources
+from smtnmt.base.progress import Progress
+
+
+@dataclass(frozen=True)
+class File:
+    """A user's file or folder. Only its content enters a key."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file or folder in a step's result. The name `.` is the whole result."""
+
+    step: "Step"
+    name: str
+
+
+Input = File | Output
+
+
+@dataclass(frozen=True)
+class Context:
+    """Everything about one execution that must not affect the result."""
+
+    path: Callable[[Input], Path]  # Where to read one of the step's inputs.
+    out: Path  # An empty folder, renamed on success: do not write its path into the result.
+    resources: Resources  # The granted threads and memory, and a private temporary folder.
+    checkpoints: Path  # Outlives a crash; removed on success.
+    progress: Progress
+    warn: Callable[[str], None]  # Shown now, and kept in the step's record.
+
+
+def unkeyed(default: Any = MISSING) -> Any:
+    """Declare a field that cannot change the result, such as a program's path."""
+    return field(default=default, metadata={"unkeyed": True})
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Step(ABC):
+    """A pure function from inputs and settings to a folder. Subclasses are dataclasses whose fields are those."""
+
+    kind: ClassVar[str]  # The class name, unless the class sets it.
+    version: ClassVar[int] = 1  # Raise it whenever the same fields would give another result.
+    libraries: ClassVar[tuple[str, ...]] = ()  # Distributions whose versions enter the key.
+    threaded: ClassVar[bool] = False
+
+    label: str = unkeyed("")
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = vars(cls).get("kind", cls.__name__)
+
+    def __post_init__(self) -> None:
+        if not self.label:
+            object.__setattr__(self, "label", self.kind)
+
+    @abstractmethod
+    def run(self, context: Context) -> None:
+        """Write the result into `context.out`. Runs in a process of its own."""
+
+    def memory(self, input_bytes: int) -> int:
+        """The bytes that the step would like. It is granted them up to the run's budget."""
+        return 256 << 20
+
+    def output(self, name: str = ".") -> Output:
+        return Output(self, Path(name).as_posix())
+
+    @cached_property
+    def keyed_inputs(self) -> dict[str, Input]:
+        """The inputs by role, such as `corpora['news'][0]`."""
+        return {role: value for role, value in _members(self, "") if isinstance(value, Input)}
+
+    @cached_property
+    def keyed_settings(self) -> dict[str, object]:
+        """The settings as JSON values by role, such as `options.max_length`."""
+        return {role: value for role, value in _members(self, "") if not isinstance(value, Input)}
+
+
+def upstream(step: Step) -> list[Step]:
+    """The steps whose results `step` reads, each once."""
+    return list(dict.fromkeys(source.step for source in step.keyed_inputs.values() if isinstance(source, Output)))
+
+
+def in_order(targets: Iterable[Step | Output]) -> list[Step]:
+    """The targets and all that they need, each step after those that it reads."""
+    ordered: dict[Step, None] = {}
+
+    def visit(step: Step) -> None:
+        if step not in ordered:
+            for earlier in upstream(step):
+                visit(earlier)
+            ordered[step] = None
+
+    for target in targets:
+        visit(target.step if isinstance(target, Output) else target)
+    return list(ordered)
+
+
+def _members(value: Any, prefix: str) -> Iterator[tuple[str, object]]:
+    """The leaves under a dataclass or pydantic model. The order in which fields are declared does not count."""
+    if is_dataclass(value):
+        names = [member.name for member in fields(value) if "unkeyed" not in member.metadata]
+    else:
+        names = list(type(value).model_fields)
+    for name in sorted(names):
+        yield from _leaves(getattr(value, name), prefix + name)
+
+
+def _leaves(value: Any, role: str) -> Iterator[tuple[str, object]]:
+    if isinstance(value, Enum):
+        yield from _leaves(value.value, role)
+    elif value is None or isinstance(value, Input | str | int | float):
+        yield role, value
+    elif isinstance(value, tuple | list | frozenset | Mapping):
+        # A mapping's order counts, because a step may join corpora in that order.
+        items = sorted(value) if isinstance(value, frozenset) else value
+        if not items:
+            yield role, []
+        for index, item in items.items() if isinstance(items, Mapping) else enumerate(items):
+            yield from _leaves(item, f"{role}[{index!r}]")
+    elif not isinstance(value, Step) and (is_dataclass(value) or hasattr(type(value), "model_fields")):
+        yield role, type(value).__name__  # Two kinds of options may have the same fields.
+        yield from _members(value, f"{role}.")
+    else:
+        raise TypeError(
+            f"{role} is a {type(value).__name__}, which cannot enter a key. "
+            "Use File(path) or step.output(), or declare the field with unkeyed()."
+        )
