@@ -1,0 +1,1 @@
+"""Recipes and data files: their schemas, and how they are read."""

@@ -1,0 +1,124 @@
+"""Reads a recipe or a data file, with what it extends and the command line's overrides, into a schema."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from smtnmt.base.errors import RecipeError
+from smtnmt.base.files import read_blocks
+from smtnmt.recipe import faults
+from smtnmt.recipe.nodes import Node, Source, Text, merge, parse
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def _anchor(value: object) -> object:
+    if not isinstance(value, str | Path):
+        return value
+    folder = value.folder if isinstance(value, Text) else Path.cwd()
+    return Path(os.path.normpath(folder / os.path.expanduser(value)))  # noqa: PTH111 (pathlib's raises on ~name)
+
+
+RelativePath = Annotated[Path, BeforeValidator(_anchor)]
+"""A path made absolute from the folder of the file that wrote it, or else from the working directory."""
+
+
+def load_settings(
+    path: Path,
+    schema: type[Schema],
+    overrides: Sequence[str] = (),
+    *,
+    inherit: tuple[str, Collection[str]] | None = None,
+) -> Schema:
+    """`overrides` are `--set` arguments, such as `lm.order=3`.
+
+    With `inherit=(section, keys)`, those top-level keys are defaults for each entry of the section. An override
+    of one of them wins over the entries' own values, and an override within an entry wins over both.
+    """
+    changes = [_parse_override(override) for override in overrides]
+    root = _read(path, ())
+    if inherit is None:
+        for change in changes:
+            root = merge(root, change)
+    else:
+        root = _inherit(root, changes, *inherit)
+        unused = set(inherit[1]) - schema.model_fields.keys()
+        root = replace(root, value={key: node for key, node in root.entries.items() if key not in unused})
+    try:
+        return schema.model_validate(root.plain())
+    except ValidationError as error:
+        raise RecipeError(faults.describe(error, root, schema)) from None
+
+
+def _read(path: Path, extended_by: tuple[Path, ...]) -> Node:
+    text = "".join(read_blocks(path, error=RecipeError))
+    root = parse(text, Source(str(path), path.parent.resolve()))
+    if not isinstance(root.value, dict | None):
+        raise RecipeError(f"{path} holds no settings. Write them as lines of `key: value`.")
+    entries = dict(root.entries)
+    extends = entries.pop("extends", None)
+    root = replace(root, value=entries)
+    if extends is None:
+        return root
+    parent = _anchor(extends.plain())
+    if not isinstance(parent, Path):
+        raise RecipeError(f"{extends.place}: extends should be the path of one file, such as base.yaml.")
+    if not parent.is_file():
+        raise RecipeError(f"{extends.place}: extends names {parent}, which is not a file. Check the path.")
+    chain = (*extended_by, path)
+    if any(parent.samefile(child) for child in chain):
+        circle = " -> ".join(file.name for file in (*chain, parent))
+        raise RecipeError(f"{extends.place}: the files extend each other in a circle ({circle}). Break it.")
+    return merge(_read(parent, chain), root)
+
+
+def _parse_override(override: str) -> Node:
+    source = Source(f"--set {override}", Path.cwd(), has_lines=False)
+    key, equals, value = override.partition("=")
+    names = key.strip().split(".")
+    if not equals or not all(names):
+        raise RecipeError(f"{source.name}: write it as KEY=VALUE, such as lm.order=3.")
+    node = parse(value, source, ".".join(names))
+    while names:
+        node = Node({names.pop(): node}, source, 1, ".".join(names))
+    return node
+
+
+def _inherit(root: Node, changes: list[Node], section: str, keys: Collection[str]) -> Node:
+    for change in sorted(changes, key=lambda change: section in change.entries):
+        root = merge(root, change)
+        if any(key in keys for key in change.entries):
+            root = _map_entries(root, section, _without, change)
+    defaults = replace(root, value={key: node for key, node in root.entries.items() if key in keys})
+    return _map_entries(root, section, _with_defaults, defaults)
+
+
+def _map_entries(root: Node, section: str, function: Callable[[Node, Node], Node], argument: Node) -> Node:
+    group = root.entries.get(section)
+    if group is None or not group.entries:
+        return root
+    entries = {name: function(entry, argument) for name, entry in group.entries.items()}
+    return replace(root, value=root.entries | {section: replace(group, value=entries)})
+
+
+def _with_defaults(entry: Node, defaults: Node) -> Node:
+    if not isinstance(entry.value, dict | None):
+        return entry
+    return replace(entry, value=merge(defaults, replace(entry, value=entry.entries)).value)
+
+
+def _without(entry: Node, change: Node) -> Node:
+    """The entry without its own values for whatever `change` sets."""
+    if not isinstance(entry.value, dict):
+        return entry
+    kept = {}
+    for key, child in entry.value.items():
+        if key not in change.entries:
+            kept[key] = child
+        elif child.entries and isinstance(change.entries[key].value, dict):
+            kept[key] = _without(child, change.entries[key])
+    return replace(entry, value=kept)
