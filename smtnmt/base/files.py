@@ -45,7 +45,9 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
     line_number, unfinished = 1, ""
     try:
         for piece in read_bytes(path, error):
-            lines, line_feed, unfinished = (unfinished + decoder.decode(piece)).rpartition("\n")
+            # The decoder waits for three bytes in case they are a mark, but a short first line wants its answer.
+            text = decoder.decode(piece, final=decoder.encoding is None and len(piece) < 3 and piece.endswith(b"\n"))
+            lines, line_feed, unfinished = (unfinished + text).rpartition("\n")
             if line_feed:
                 line_number += lines.count("\n") + 1
                 yield _tidy(lines + line_feed)
@@ -62,7 +64,7 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
             "Save the file as UTF-8, or name its encoding with the `encoding` setting or --encoding."
         ) from None
     if unfinished.strip("\ufeff"):
-        yield _tidy(unfinished.removesuffix("\n") + "\n")
+        yield _tidy(unfinished + "\n")
 
 
 def _tidy(block: str) -> str:

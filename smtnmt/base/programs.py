@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -27,13 +28,15 @@ def run_program(
     """
     with ExitStack() as files:
         source = files.enter_context(stdin.open("rb")) if stdin else subprocess.DEVNULL
-        sink = files.enter_context(stdout.open("wb")) if stdout else subprocess.PIPE
+        # A file, not a pipe: Python may miss a signal while it reads a pipe to its end.
+        log_file = files.enter_context(tempfile.TemporaryFile())
+        sink = files.enter_context(stdout.open("wb")) if stdout else log_file
         try:
             process = subprocess.run(
                 arguments,
                 stdin=source,
                 stdout=sink,
-                stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
+                stderr=log_file,
                 cwd=cwd,
                 env={**os.environ, **(env or {})},
             )
@@ -41,7 +44,8 @@ def run_program(
             raise ToolError(
                 f"{arguments[0]} cannot be started: {cause.strerror}. Check that it is installed and executable."
             ) from None
-    log = (process.stderr if stdout else process.stdout).decode(errors="replace")
+        log_file.seek(0)
+        log = log_file.read().decode(errors="replace")
     if process.returncode:
         end = "\n".join(log.rstrip().splitlines()[-_SHOWN_LINES:])[-_SHOWN_CHARACTERS:]
         shown = f"Its log ends:\n{end}" if end else "It wrote no log."

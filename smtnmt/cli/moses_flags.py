@@ -24,7 +24,7 @@ _SEARCH_FLAGS = {
 
 
 def _parse_threads(context: click.Context, parameter: click.Parameter, value: str | None) -> int | None:
-    return None if value in (None, "all") else int(click.IntRange(1).convert(value, parameter, context))
+    return None if value in (None, "all") else int(click.IntRange(1)(value, parameter, context))
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -53,7 +53,8 @@ class Job:
         return [scores for system in self.systems.values() for scores in system.scores.values()]
 
     def _files(self) -> dict[str, Output]:
-        given, files = self.data.given, {}
+        given = self.data.given
+        files: dict[str, Output] = {}
         for name, system in self.systems.items():
             files |= {f"{name}/{test}.{given.target}": text for test, text in system.translations.items()}
             files |= {f"{name}/model": system.model} if system.model else {}

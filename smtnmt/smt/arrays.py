@@ -26,7 +26,7 @@ class Rows:
 
     @property
     def lengths(self) -> NDArray[np.int64]:
-        return np.diff(self.starts.view(np.int64))
+        return np.diff(self.starts).astype(np.int64)
 
 
 def starts_of(lengths: NDArray[Any]) -> NDArray[np.uint64]:
@@ -57,7 +57,7 @@ class Scratch:
     def rows(self, blocks: Iterable[tuple[bytes, bytes]]) -> Rows:
         """Joins the core's blocks of values and row lengths."""
         lengths = bytearray()
-        with tempfile.SpooledTemporaryFile(16 * _PIECE, dir=self._tmp) as spool:
+        with tempfile.SpooledTemporaryFile(16 * _PIECE, dir=str(self._tmp)) as spool:
             for block_values, block_lengths in blocks:
                 spool.write(block_values)
                 lengths += block_lengths

@@ -65,7 +65,7 @@ def estimate(
         size = text.stat().st_size
         if part:
             out.mkdir(exist_ok=True)
-        output = ["--intermediate", out / "part"] if part else ["--arpa", out]
+        output: list[str | Path] = ["--intermediate", out / "part"] if part else ["--arpa", out]
         sizes = ["--vocab_estimate", str(1000 + 20 * math.isqrt(size)), *_sorting_options(40 * size, resources, work)]
         run_program([PROGRAMS / "lmplz", "--order", str(order), "--text", text, *output, *sizes, "--discount_fallback"])
 
@@ -74,17 +74,15 @@ def interpolate(
     parts: Sequence[Path], tuning: Path, out: Path, resources: Resources, encoding: str = "utf-8"
 ) -> list[float]:
     """Writes the log-linear mixture that best predicts `tuning` as an ARPA file, and returns its weights."""
+    from smtnmt.smt.lm_weights import best_weights
+
     with _workspace(resources) as work:
+        prefixes = [part.absolute() / "part" for part in parts]
+        order = sum(file.suffix[1:].isdigit() for file in parts[0].iterdir())
+        weights = best_weights(prefixes, order, _gather([tuning], work / "text", encoding).read_bytes())
         size = sum(file.stat().st_size for part in parts for file in part.iterdir())
-        models = [part.absolute() / "part" for part in parts]
-        command = [PROGRAMS / "interpolate", *_sorting_options(4 * size, resources, work), "--model", *models]
-        text = _gather([tuning], work / "text", encoding)
-        run_program([*command, "--tuning", text, "--just_tune"], stdout=work / "weights")
-        weights = [float(weight) for weight in (work / "weights").read_text().split()]
-        # Newton's method diverges where two corpora are alike or one is tiny.
-        if not all(abs(weight) < 5 for weight in weights):
-            weights = [1 / len(parts)] * len(parts)
-        run_program([*command, *(f"--weight={weight}" for weight in weights)], stdout=out)
+        options = [*_sorting_options(4 * size, resources, work), *(f"--weight={weight}" for weight in weights)]
+        run_program([PROGRAMS / "interpolate", *options, "--model", *prefixes], stdout=out)
     return weights
 
 

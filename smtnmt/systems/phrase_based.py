@@ -119,6 +119,8 @@ class EstimatePart(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Interpolate(Step):
+    libraries = ("numpy", "scipy")
+
     parts: tuple[Input, ...]
     tuning: Input
 

@@ -70,8 +70,8 @@ def test_lm_interpolates_only_with_a_tuning_text(folder):
 
 
 def test_tune_mends_bad_weights(folder, tmp_path):
-    weight = next(line for line in lines_of(folder / "moses.ini") if line.startswith("WordPenalty0="))
-    edit(folder / "moses.ini", weight, "WordPenalty0= -3")
+    weight = next(line for line in lines_of(folder / "moses.ini") if line.startswith("Distortion0="))
+    edit(folder / "moses.ini", weight, "Distortion0= -1")
 
     def correct(ini):
         output = smtnmt("decode", "-f", ini, "-i", folder / "dev.cs").stdout.splitlines()

@@ -1,0 +1,49 @@
+import math
+import random
+
+import pytest
+import toy
+from command import lines_of, write
+
+from smtnmt.smt import lm
+
+
+def log_probability(arpa, sentences):
+    """By the definition of a backoff model."""
+    rows = (line.split("\t") for line in lines_of(arpa) if "\t" in line)
+    ngrams = {tuple(words.split()): (float(score), float(*backoff or [0])) for score, words, *backoff in rows}
+
+    def score(ngram):
+        return ngrams[ngram][0] if ngram in ngrams else ngrams.get(ngram[:-1], (0, 0))[1] + score(ngram[1:])
+
+    texts = [("<s>", *(w if (w,) in ngrams else "<unk>" for w in line.split()), "</s>") for line in sentences]
+    return sum(score(words[:end]) for words in texts for end in range(2, len(words) + 1))
+
+
+@pytest.mark.parametrize(("seed", "order"), [(1, 2), (2, 3), (3, 5)])
+def test_no_nearby_mixture_predicts_the_text_better(tmp_path, resources, monkeypatch, seed, order):
+    generator = random.Random(seed)
+    lines = [target for _, target in toy.sentence_pairs(700, seed)]
+    shuffled = [" ".join(generator.sample(line.split(), 3)) + " other" for line in lines[400:600]]
+    parts = [tmp_path / name for name in "abc"]
+    for part, text in zip(parts, [lines[:300], lines[300:400], shuffled], strict=True):
+        lm.estimate([write(tmp_path / "text", text)], part, order, resources, part=True)
+    sentences = [*lines[600:], *shuffled[:10], "", "never seen"]
+    tuning, arpa = write(tmp_path / "tuning", sentences), tmp_path / "arpa"
+    weights = lm.interpolate(parts, tuning, arpa, resources)
+    best = log_probability(arpa, sentences)
+    for model, change in ((model, change) for model in range(3) for change in (-0.02, 0.02)):
+        other = [weight + change * (k == model) for k, weight in enumerate(weights)]
+        monkeypatch.setattr("smtnmt.smt.lm_weights.best_weights", lambda *_, other=other: other)
+        lm.interpolate(parts, tuning, arpa, resources)
+        assert log_probability(arpa, sentences) < best
+
+
+@pytest.mark.parametrize("texts", [[["a b"], ["a b"]], [["a"], ["b c d e f g"] * 50], [["a"]]])
+def test_tiny_and_repeated_corpora_interpolate(tmp_path, resources, texts):
+    parts = [tmp_path / str(number) for number in range(len(texts))]
+    for part, text in zip(parts, texts, strict=True):
+        lm.estimate([write(tmp_path / "text", text)], part, 5, resources, part=True)
+    lm.interpolate(parts, write(tmp_path / "tuning", ["a b"]), tmp_path / "arpa", resources)
+    lm.binarize(tmp_path / "arpa", tmp_path / "binary")
+    assert -math.inf < log_probability(tmp_path / "arpa", ["a b"]) < 0
