@@ -74,6 +74,8 @@ def build_table(
     good_turing: bool,
     reordering: bool,
     keep_counts: bool,
+    source_marks: NDArray[Any],
+    target_marks: NDArray[Any],
     threads: int,
     memory: int,
     tmp: bytes,
@@ -91,7 +93,7 @@ class PhraseTable:
 class MosesImporter:
     def __init__(self, scores: int, reordering_scores: int, /) -> None: ...
     def add_phrases(self, block: str, /) -> None: ...
-    def add_reordering(self, block: str, /) -> None: ...
+    def add_reordering(self, block: str, /) -> int: ...
     def write(self, path: bytes, tmp: bytes, /) -> None: ...
 
 class LanguageModel:

@@ -61,7 +61,7 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
         line_number += cause.object[: cause.start].count(b"\n")
         raise error(
             f"{name}, line {line_number}: byte 0x{cause.object[cause.start]:02x} is not valid {cause.encoding}. "
-            "Save the file as UTF-8, or name its encoding with the `encoding` setting or --encoding."
+            "Save the file as UTF-8, or name its encoding with --encoding or the `encoding` setting of its own entry."
         ) from None
     if unfinished.strip("\ufeff"):
         yield _tidy(unfinished + "\n")
@@ -93,9 +93,15 @@ def require_equal_lines(first: object, first_count: int, second: object, second_
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A binary file that takes the place of `path` only if the block ends without an error."""
+    if path.is_dir() or path == STDIN:
+        raise SmtnmtError(f"{path} cannot be written as a file. Give the name of a file.")
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        with partial.open("wb") as file:
+        file = partial.open("wb")
+    except OSError as cause:
+        raise SmtnmtError(f"{path} cannot be written: {cause.strerror}. Check its folder.") from None
+    try:
+        with file:
             yield file
         partial.replace(path)
     finally:

@@ -12,6 +12,7 @@ from smtnmt.base.errors import RecipeError
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _DEFAULT_MEMORY_SHARE = 0.8
+_MOST_THREADS = 1024
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,8 @@ class Resources:
         """Fill in what the user left open: every core, most of the memory, the system's temporary folder."""
         if threads is None:
             threads = available_cores()
-        elif threads < 1:
-            raise RecipeError(f"The number of threads is {threads}. Give 1 or more.")
+        elif not 1 <= threads <= _MOST_THREADS:
+            raise RecipeError(f"The number of threads is {threads}. Give 1 or more, up to {_MOST_THREADS}.")
         if memory is None:
             memory = int(available_memory() * _DEFAULT_MEMORY_SHARE)
         elif isinstance(memory, str):
@@ -37,7 +38,9 @@ class Resources:
             import tempfile
 
             tmp = tempfile.gettempdir()
-        return cls(threads, memory, Path(tmp).expanduser().absolute())
+        folder = Path(tmp).expanduser().absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        return cls(threads, memory, folder)
 
 
 def available_cores() -> int:

@@ -29,8 +29,15 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
-        except (SmtnmtError, OSError) as error:
+        except SmtnmtError as error:
             click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(
+                f"Error: {place}{error.strerror or error}. Check the path, its permissions and the free space.",
+                err=True,
+            )
             ctx.exit(2)
 
 

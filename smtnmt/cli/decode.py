@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from smtnmt.cli.moses_flags import model_options, moses_option
+from smtnmt.cli.moses_flags import MosesCommand, model_options, moses_option
 from smtnmt.cli.shared import PATH, encoding_option, write_out
 
 if TYPE_CHECKING:
@@ -16,14 +16,7 @@ if TYPE_CHECKING:
 _LISTED_AT_ONCE = 100_000
 
 
-class _Decode(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # Moses takes this word after `-n-best-list FILE N`. Here every list is distinct.
-        is_keyword = [word == "distinct" and args[at - 1].isdigit() for at, word in enumerate(args)]
-        return super().parse_args(ctx, [word for word, drop in zip(args, is_keyword, strict=True) if not drop])
-
-
-@click.command("decode", cls=_Decode)
+@click.command("decode", cls=MosesCommand)
 @moses_option("i", "input-file", type=PATH, default="-", metavar="FILE", help="[default: standard input]")
 @moses_option(
     "n-best-list",
@@ -44,18 +37,22 @@ def command(
     encoding: str,
 ) -> None:
     """Translate tokenised text with a phrase-based moses.ini."""
+    from xopen import xopen
+
     from smtnmt.base.files import STDIN
     from smtnmt.corpus.tokenised import read_tokenised_batches
     from smtnmt.smt.decoder import Decoder
     from smtnmt.smt.moses.load import load_model
     from smtnmt.smt.moses.nbest import nbest_lines
 
+    path, size = n_best_list or (STDIN, 0)
+    if path != STDIN and path.resolve() == input_file.resolve():
+        raise click.UsageError(f"{path} is the input, and the n-best list would replace it. Name another file.")
     started = time.perf_counter()
     decoder = Decoder(load_model(ini, resources, flags), resources.threads)
     loaded, done = time.perf_counter(), 0
     with ExitStack() as stack:
-        path, size = n_best_list or (STDIN, 0)
-        lists = sys.stdout.buffer if path == STDIN else stack.enter_context(path.open("wb"))
+        lists = sys.stdout.buffer if path == STDIN else stack.enter_context(xopen(path, "wb", threads=0))
         for batch in read_tokenised_batches(input_file, encoding):
             step = max(resources.threads, _LISTED_AT_ONCE // max(size, 1))
             for lines in (batch[start : start + step] for start in range(0, len(batch), step)):

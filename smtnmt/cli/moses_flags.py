@@ -1,12 +1,26 @@
 """Moses' search flags, which `decode` and `tune` share. Like Moses, they take one dash or two."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
+from itertools import pairwise
 from typing import Any
 
 import click
 
 from smtnmt.cli.shared import PATH
+
+
+class MosesCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # click would read `-show-weights` as `-s how-weights`.
+        known = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
+        for word in args:
+            if re.fullmatch(r"-[a-zA-Z][\w-]*", word) and word not in known:
+                raise click.UsageError(f"The flag {word} is not supported. Leave it out, or use Moses.", ctx)
+        # Moses takes this word after `-n-best-list FILE N`. Here every list is distinct.
+        kept = [word for before, word in pairwise(["", *args]) if not (word == "distinct" and before.isdigit())]
+        return super().parse_args(ctx, kept)
 
 
 def moses_option(*names: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:

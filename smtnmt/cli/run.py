@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 @click.option("--only", multiple=True, metavar="SYSTEM", help="Train just this system of the recipe.")
 @click.option("--out", type=PATH, metavar="DIR", help="Folder for the results.  [default: runs/<recipe name>]")
 @click.option("--cache", type=PATH, metavar="DIR", help="Folder for finished steps.  [default: the user's cache]")
+@click.option("--moses", type=PATH, metavar="DIR", help="Your Moses, for --set engine=moses.")
+@click.option("--fast-align", type=PATH, metavar="DIR", help="Your fast_align and atools, for the same.")
 @click.option("--dry-run", is_flag=True, help="Say what would run and why, and stop.")
 @resource_options
 def command(
@@ -25,6 +27,8 @@ def command(
     only: tuple[str, ...],
     out: Path | None,
     cache: Path | None,
+    moses: Path | None,
+    fast_align: Path | None,
     dry_run: bool,
     resources: "Resources",
 ) -> None:
@@ -35,9 +39,10 @@ def command(
     from smtnmt.engine import Store, stderr_reporter
     from smtnmt.evaluate.table import format_scores
     from smtnmt.recipe.runner import prepare
+    from smtnmt.smt.moses.installed import Installed
 
     store = Store(cache)
-    for job in prepare(recipes, data, overrides, only, out):
+    for job in prepare(recipes, data, overrides, only, out, Installed(moses, fast_align), resources.tmp):
         if len(recipes) > 1:
             write_out([f"# {job.name}"])
         if dry_run:

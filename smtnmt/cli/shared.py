@@ -31,8 +31,6 @@ def resource_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_resources(threads: int | None, memory: str | None, tmp: Path | None, **arguments: Any) -> None:
         from smtnmt.base.machine import Resources
 
-        if tmp:
-            tmp.mkdir(parents=True, exist_ok=True)
         command(resources=Resources.resolve(threads, memory, tmp), **arguments)
 
     return with_resources

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from smtnmt.cli.moses_flags import model_options
+from smtnmt.cli.moses_flags import MosesCommand, model_options
 from smtnmt.cli.shared import PATH, encoding_option, settings_from
 
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from smtnmt.smt.moses.ini import Ini
 
 
-@click.command("tune")
+@click.command("tune", cls=MosesCommand)
 @click.argument("source", type=PATH)
 @click.argument("reference", type=PATH)
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="The moses.ini to write, with the new weights.")
@@ -43,8 +43,9 @@ def command(
     sources, references = read_tokenised(source, encoding), read_tokenised(reference, encoding)
     require_equal_lines(source, len(sources), reference, len(references))
     with replacing(out) as file:
+        ini = ini.moved_to(out.parent)
         model = load_model(ini, resources, flags)
         tuned = tune(
             model, sources, references, options, seed, resources.threads, lambda _, note: click.echo(note, err=True)
         )
-        file.write(ini.rewritten(tuned.model.features).encode())
+        file.write(ini.with_weights(tuned.model.features).encode())

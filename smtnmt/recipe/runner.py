@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from smtnmt.base.errors import RecipeError
@@ -13,12 +15,15 @@ from smtnmt.base.machine import Resources
 from smtnmt.engine import Output, PlannedStep, Reporter, Results, Store, plan, publish, run_steps, stderr_reporter
 from smtnmt.recipe.loading import load_settings
 from smtnmt.recipe.schema import HELD_OUT_FOLDER, DataFile, Recipe
+from smtnmt.smt.moses.installed import Installed
 from smtnmt.smt.native import require_programs
 from smtnmt.systems.compose import COPY, System, copy_system, trained_system
 from smtnmt.systems.data import Data
 from smtnmt.systems.options import SystemOptions
 
 RESULTS_FORMAT = 1
+
+_INSIDE_SYSTEM = re.compile(r"systems\.([^.=]+)\.")
 
 AnyPath = str | os.PathLike[str]
 
@@ -37,20 +42,24 @@ class Job:
         for check in checks:
             if not plan([check], store)[0].cached:
                 check.check()
-        return plan(self._scores(), store)
+        return plan(self._targets(), store)
 
     def execute(self, store: Store, resources: Resources, reporter: Callable[[], Reporter]) -> dict[str, Any]:
         self.out.mkdir(parents=True, exist_ok=True)
         run_steps(self.data.given.checks(), store, resources)
-        results = run_steps(self._scores(), store, resources, reporter())
+        results = run_steps(self._targets(), store, resources, reporter())
         for name, output in self._files().items():
             publish(results.path(output), self.out / name)
         summary = self._summary(results)
-        write_lines(self.out / "results.json", [json.dumps(summary, indent=1, ensure_ascii=False)])
+        with TemporaryDirectory(prefix="smtnmt-", dir=resources.tmp) as folder:
+            write_lines(draft := Path(folder, "results.json"), [json.dumps(summary, indent=1, ensure_ascii=False)])
+            if not (self.out / draft.name).is_file() or (self.out / draft.name).read_bytes() != draft.read_bytes():
+                publish(draft, self.out / draft.name)
         return summary
 
-    def _scores(self) -> list[Output]:
-        return [scores for system in self.systems.values() for scores in system.scores.values()]
+    def _targets(self) -> list[Output]:
+        scores = [scores for system in self.systems.values() for scores in system.scores.values()]
+        return [*scores, *self._files().values()]
 
     def _files(self) -> dict[str, Output]:
         given = self.data.given
@@ -75,14 +84,30 @@ class Job:
         return {"format": RESULTS_FORMAT, "recipe": self.name, **languages, "systems": systems}
 
 
+def _load_recipe(path: Path, overrides: Sequence[str]) -> Recipe:
+    inherit = "systems", tuple(SystemOptions.model_fields)
+    # A setting of a misspelt system would otherwise add that system.
+    inside = {found[1]: text for text in overrides if (found := _INSIDE_SYSTEM.match(text))}
+    if inside:
+        known = load_settings(
+            path, Recipe, [text for text in overrides if not _INSIDE_SYSTEM.match(text)], inherit=inherit
+        ).systems
+        for name in inside.keys() - known.keys():
+            raise RecipeError(f"--set {inside[name]}: {path} has no system {name}. Choose among: {', '.join(known)}.")
+    return load_settings(path, Recipe, overrides, inherit=inherit)
+
+
 def prepare(
-    recipes: Sequence[Path], data: Path | None, overrides: Sequence[str], only: Sequence[str], out: Path | None
+    recipes: Sequence[Path],
+    data: Path | None,
+    overrides: Sequence[str],
+    only: Sequence[str],
+    out: Path | None,
+    installed: Installed,
+    tmp: Path,
 ) -> list[Job]:
     """Checks all recipes, their data files and the programs that they need. Runs nothing."""
-    loaded = {
-        path: load_settings(path, Recipe, overrides, inherit=("systems", tuple(SystemOptions.model_fields)))
-        for path in recipes
-    }
+    loaded = {path: _load_recipe(path, overrides) for path in recipes}
     known = list(dict.fromkeys(name for recipe in loaded.values() for name in recipe.systems))
     if unknown := [name for name in only if name not in (*known, COPY)]:
         raise RecipeError(f"--only {unknown[0]}: there is no such system. Choose among: {', '.join(known)}.")
@@ -94,11 +119,12 @@ def prepare(
         if (data_path := data or recipe.data) is None:
             raise RecipeError(f"{path} names no data file. Give one with --data.")
         complete = load_settings(data_path, DataFile).given().complete(recipe.seed)
-        systems = {COPY: copy_system(complete)} | {
-            name: trained_system(name, complete, options)
-            for name, options in recipe.systems.items()
-            if name in only or not only
-        }
+        systems = {COPY: copy_system(complete)}
+        for name, options in recipe.systems.items():
+            if name in only or not only:
+                if options.engine == "moses":
+                    installed.require(options.align, tmp)
+                systems[name] = trained_system(name, complete, options, installed)
         folder = out if out and len(loaded) == 1 else (out or Path("runs")) / path.stem
         jobs.append(Job(path.stem, folder, complete, systems))
     return jobs
@@ -115,6 +141,8 @@ def run(
     tmp: AnyPath | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
+    moses: AnyPath | None = None,
+    fast_align: AnyPath | None = None,
     quiet: bool = False,
 ) -> dict[str, Any]:
     """Does what `smtnmt run` does, and returns the content of `results.json`.
@@ -128,6 +156,7 @@ def run(
     if isinstance(set, Mapping):
         set = [f"{key}={json.dumps(value, default=os.fspath)}" for key, value in set.items()]
     overrides, systems = ([given] if isinstance(given, str) else given for given in (set, only))
-    [job] = prepare([Path(recipe)], path(data), overrides, systems, path(out))
     resources = Resources.resolve(threads, memory, path(tmp))
+    installed = Installed(path(moses), path(fast_align))
+    [job] = prepare([Path(recipe)], path(data), overrides, systems, path(out), installed, resources.tmp)
     return job.execute(Store(path(cache)), resources, Reporter if quiet else stderr_reporter)

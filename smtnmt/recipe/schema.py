@@ -50,17 +50,28 @@ Name = Annotated[str, _name()]
 class Corpus(Settings):
     source: Text
     target: Text
+    encoding: str | None = None
+
+
+class MonolingualText(Settings):
+    path: Text
+    encoding: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_path(cls, value: object) -> object:
+        return value if isinstance(value, dict) else {"path": value}
 
 
 class DataFile(Settings):
     source: Name = Field(description="The code of the source language.")
     target: Name = Field(description="The code of the target language.")
     train: dict[Name, Corpus] = Field({}, description="Parallel corpora by name.")
-    mono: dict[Name, Text] = Field({}, description="More text in the target language, by name.")
+    mono: dict[Name, MonolingualText] = Field({}, description="More text in the target language, by name.")
     dev: Corpus | None = Field(None, description="Two thirds tune the system; the rest is the blind `devtest`.")
     test: dict[Annotated[str, _name(DEVTEST)], Corpus] = Field({}, description="Test sets by name.")
     catalogs: bool = Field(False, description="Adds the gettext catalogs of four wheels as a corpus.")
-    encoding: str = Field("utf-8", description="Of the files that have no byte-order mark.")
+    encoding: str = Field("utf-8", description="Of every corpus that names none of its own.")
 
     @model_validator(mode="after")
     def _is_usable(self) -> "DataFile":
@@ -74,13 +85,13 @@ class DataFile(Settings):
 
     def given(self) -> GivenData:
         def parallel(corpus: Corpus) -> Parallel:
-            return Parallel(File(corpus.source), File(corpus.target), self.encoding)
+            return Parallel(File(corpus.source), File(corpus.target), corpus.encoding or self.encoding)
 
         data = GivenData(
             self.source,
             self.target,
             {name: parallel(corpus) for name, corpus in self.train.items()},
-            {name: Monolingual(File(path), self.encoding) for name, path in self.mono.items()},
+            {name: Monolingual(File(m.path), m.encoding or self.encoding) for name, m in self.mono.items()},
             parallel(self.dev) if self.dev else None,
             {name: parallel(corpus) for name, corpus in self.test.items()},
         )

@@ -1,5 +1,6 @@
 """A loaded phrase-based model, and the search over it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,14 +15,12 @@ from smtnmt.smt.options import SearchOptions
 
 # For each kind of reordering model, the score that a monotone step, a swap, a jump left and a jump right take.
 _ORIENTATION_SCORES = {"msd": (0, 1, 2, 2), "mslr": (0, 1, 2, 3), "monotonicity": (0, 1, 1, 1)}
+TRAINED_REORDERING = "msd-bidirectional-fe"
 REORDERING_TYPES = [
     f"{orientations}-{direction}-fe"
     for orientations in _ORIENTATION_SCORES
     for direction in ("bidirectional", "backward", "forward")
 ]
-
-# The search expects the words before a phrase to raise its language model score by at most this many nats.
-_CONTEXT_GAIN = 8.0
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,11 @@ class Feature:
     tuned: bool = True
 
 
-def default_features(reordering_scores: int) -> tuple[Feature, ...]:
+def default_features(reordering: bool) -> tuple[Feature, ...]:
     """The features of a model that smtnmt trains, with Moses' names and starting weights."""
     return (
         Feature("TranslationModel0", (0.2,) * 4),
-        Feature("LexicalReordering0", (0.3,) * reordering_scores),
+        Feature("LexicalReordering0", (0.3,) * 6 * reordering),
         Feature("Distortion0", (0.3,)),
         Feature("LM0", (0.5,)),
         Feature("WordPenalty0", (-1.0,)),
@@ -87,8 +86,8 @@ def open_table(path: Path) -> _core.PhraseTable:
 def trained_model(table_path: Path, language_model: Path, search: SearchOptions) -> PhraseModel:
     """Opens the files that smtnmt's own training wrote, with the starting weights."""
     table = open_table(table_path)
-    reordering = "msd-bidirectional-fe" if table.reordering_scores else None
-    features = default_features(table.reordering_scores)
+    reordering = TRAINED_REORDERING if table.reordering_scores else None
+    features = default_features(reordering is not None)
     return PhraseModel(table_path, table, (open_binary(language_model),), reordering, features, search)
 
 
@@ -108,7 +107,9 @@ class Decoder:
                 beam_width=model.search.beam_width,
                 distortion_limit=min(model.search.distortion_limit, _core.MAX_PHRASE_LENGTH),
                 table_limit=model.search.table_limit,
-                context_gain=_CONTEXT_GAIN,
+                # The search expects context to raise a phrase's language model score by at most this many nats.
+                # Larger gains are rare, so only larger searches pay to look for them.
+                context_gain=2 + math.log(model.search.stack_size),
             )
 
     def translate(self, lines: Sequence[str]) -> list[str]:

@@ -16,7 +16,7 @@ from smtnmt.base.files import read_blocks, read_bytes, replacing
 from smtnmt.base.machine import Resources
 from smtnmt.base.programs import run_program
 from smtnmt.corpus.tokenised import read_tokenised_blocks, reserved_word_error
-from smtnmt.smt.native import PROGRAMS, blaming
+from smtnmt.smt.native import PROGRAMS, blaming, starts_with
 from smtnmt.smt.options import LanguageModelOptions
 
 KENLM_VERSION = "0.3.0"
@@ -125,10 +125,8 @@ def open_binary(path: Path) -> _core.LanguageModel:
 
 def open_any(path: Path, resources: Resources) -> _core.LanguageModel:
     """Opens a KenLM binary file, or an ARPA file, which may be compressed."""
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(_BINARY_MARK)) == _BINARY_MARK:
-                return open_binary(path)
+    if starts_with(path, _BINARY_MARK):
+        return open_binary(path)
     with _workspace(resources) as work:
         with (work / "arpa").open("wb") as plain:
             plain.writelines(block.encode() for block in read_blocks(path, error=ModelError))

@@ -13,6 +13,9 @@ from smtnmt.smt.options import TuningOptions
 
 # A sweep over all features that gains less BLEU than this (on a scale to 1) ends a climb.
 _LEAST_GAIN = 1e-4
+_SPREADS = (0.02, 0.05, 0.15, 0.5)
+# Tuning ends when this many rounds in a row expect to gain less than this (on a scale to 100).
+_PATIENCE, _LEAST_ROUND_GAIN = 2, 0.02
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ def tune(
     threads: int,
     progress: Progress = silent,
 ) -> Tuned:
-    """Decodes, merges the n-best lists with the earlier ones, and optimises on them, until nothing new appears."""
+    """Decodes, merges the n-best lists with the earlier ones, and optimises on them, until that gains nothing."""
     if not any(source.strip() and reference.strip() for source, reference in zip(sources, references, strict=True)):
         raise TrainingError("The tuning set has no pair with text on both sides. Give it some sentences.")
     free = [feature.tuned for feature in model.features for _ in feature.weights]
@@ -39,7 +42,8 @@ def tune(
     tried: list[list[float]] = []
     curve: list[float] = []
     weights = model.weights
-    while weights not in tried:
+    idle_rounds = 0
+    while weights not in tried and idle_rounds < _PATIENCE:
         last = len(tried) == options.rounds
         nbest = Decoder(model.with_weights(weights), threads).nbest(sources, 1 if last else options.nbest)
         added, bleu = pool.merge(nbest, threads)
@@ -50,14 +54,17 @@ def tune(
         if last or not added:
             break
         starts = [weights, *(_random_point(weights, free, generator) for _ in range(options.restarts))]
-        climbs = map_in_order(lambda start: _climb(pool, start, free), starts, threads)
-        weights = max(climbs, key=lambda climb: climb[0])[1]
+        climbs = map_in_order(lambda start: _climb(pool, start, free, max(curve) / 100), starts, threads)
+        expected, weights = max(climbs, key=lambda climb: climb[0])
+        idle_rounds = idle_rounds + 1 if 100 * expected < max(curve) + _LEAST_ROUND_GAIN else 0
     return Tuned(model.with_weights(tried[curve.index(max(curve))]), curve)
 
 
 def _random_point(weights: list[float], free: list[bool], generator: random.Random) -> list[float]:
-    point = [generator.uniform(-1, 1) if is_free else weight for weight, is_free in zip(weights, free, strict=True)]
-    return _normalised(point, free)
+    """Near the weights or anywhere, by chance."""
+    spread = generator.choice(_SPREADS)
+    point = zip(_normalised(weights, free), free, strict=True)
+    return _normalised([weight + is_free * generator.uniform(-spread, spread) for weight, is_free in point], free)
 
 
 def _normalised(weights: list[float], free: list[bool]) -> list[float]:
@@ -66,13 +73,16 @@ def _normalised(weights: list[float], free: list[bool]) -> list[float]:
     return [float(f"{w / scale:.6g}") if is_free else w for w, is_free in zip(weights, free, strict=True)]
 
 
-def _climb(pool: _core.Pool, start: list[float], free: list[bool]) -> tuple[float, list[float]]:
-    """Coordinate ascent. Returns the BLEU that it reached on the pool, and where."""
+def _climb(pool: _core.Pool, start: list[float], free: list[bool], bar: float) -> tuple[float, list[float]]:
+    """Coordinate ascent. Returns the BLEU that it reached on the pool, and where.
+
+    Gains shrink from sweep to sweep, so a climb gives up when another like its last would leave it below `bar`.
+    """
     search = _core.LineSearch(pool, start)
     weights = list(start)
     axes = {k: [float(k == other) for other in range(len(free))] for k, is_free in enumerate(free) if is_free}
     bleu, before = 0.0, -1.0
-    while bleu - before > _LEAST_GAIN:
+    while bleu - before > max(_LEAST_GAIN, bar - bleu):
         before = bleu
         for feature, axis in axes.items():
             step, bleu = search.best_step(axis)

@@ -17,6 +17,11 @@ def require_programs() -> None:
             raise ToolError(f"KenLM's {name} is missing from {PROGRAMS}. Install smtnmt again.")
 
 
+def starts_with(path: Path, mark: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(mark)) == mark
+
+
 @contextmanager
 def blaming(path: Path, error: type[SmtnmtError], advice: str = "") -> Iterator[None]:
     """Names the file that the core is reading when it finds a fault."""

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from smtnmt.base.settings import Settings
 
+LARGEST_STACK = 1_000_000
+
 Heuristic = Literal["intersection", "union", "grow", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
 
 
@@ -34,7 +36,7 @@ class LanguageModelOptions(Settings):
 
 
 class SearchOptions(Settings):
-    stack_size: int = Field(100, ge=1, le=1_000_000, description="Hypotheses kept for each number of covered words.")
+    stack_size: int = Field(40, ge=1, le=LARGEST_STACK, description="Hypotheses kept for each number of covered words.")
     beam_width: float = Field(11.5, gt=0, description="How far below the best a kept hypothesis may score.")
     distortion_limit: int = Field(6, ge=-1, description="Longest jump, in words. -1 allows the most, which is 63.")
     table_limit: int = Field(20, ge=0, le=1_000_000, description="Translations tried for a phrase. 0 tries all.")

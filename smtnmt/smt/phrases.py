@@ -1,9 +1,12 @@
 """From a word-aligned corpus to a phrase table that is ready for decoding."""
 
+from collections.abc import Callable
 from os import fsencode
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh32_intdigest
 
 from smtnmt import _core
 from smtnmt.base.errors import CorpusError
@@ -24,10 +27,14 @@ def build_table(
     resources: Resources,
     *,
     keep_counts: bool = False,
+    invariant: Callable[[str], str | None] | None = None,
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> None:
-    """Extracts and scores the phrase pairs of tokenised text. `keep_counts` is for Moses' text tables."""
+    """Extracts and scores the phrase pairs of tokenised text. `keep_counts` is for Moses' text tables.
+
+    `invariant` gives what a word stands for if translation must keep it. Pairs that would not are left out.
+    """
     scratch = Scratch(resources, resources.memory // 4)
     source_text, target_text = encode_pair(source, target, scratch, resources.threads, encoding)
     _refuse_separator(source_text)
@@ -46,11 +53,18 @@ def build_table(
         good_turing=options.smoothing == "good-turing",
         reordering=options.reordering != "none",
         keep_counts=keep_counts,
+        source_marks=_marks(source_text, invariant),
+        target_marks=_marks(target_text, invariant),
         threads=resources.threads,
         memory=resources.memory * 3 // 4,
         tmp=fsencode(resources.tmp),
         progress=lambda done: progress(done, ("extracting", "counting", "scoring")[int(3 * done)]),
     )
+
+
+def _marks(text: EncodedText, invariant: Callable[[str], str | None] | None) -> NDArray[np.uint32]:
+    meanings = map(invariant, text.words.lines().decode().split("\n")[:-1]) if invariant else ()
+    return np.array([xxh32_intdigest(meaning.encode()) if meaning else 0 for meaning in meanings], np.uint32)
 
 
 def _refuse_separator(text: EncodedText) -> None:

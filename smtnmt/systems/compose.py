@@ -3,17 +3,20 @@
 import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Output, Step
 from smtnmt.evaluate.metrics import score
 from smtnmt.smt.lm import KENLM_VERSION
+from smtnmt.smt.moses.installed import Installed
 from smtnmt.systems import manifest
 from smtnmt.systems.data import Data
 from smtnmt.systems.model import Model
+from smtnmt.systems.moses_engine import train_with_moses
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.phrase_based import PhraseBasedParts, train_phrase_based
 from smtnmt.systems.text import prepare_text
@@ -31,12 +34,16 @@ class System:
 
 def copy_system(data: Data) -> System:
     """The source, untranslated: the floor that any system for related languages must beat."""
-    return System(*_evaluate(COPY, None, data))
+    return System(*_evaluate(COPY, partial(Translate, model=None), data))
 
 
-def trained_system(name: str, data: Data, options: SystemOptions) -> System:
+def trained_system(name: str, data: Data, options: SystemOptions, installed: Installed) -> System:
     text = prepare_text(data, options.text)
-    parts = train_phrase_based(name, text, options)
+    parts, translator = (
+        train_with_moses(name, text, options, installed)
+        if options.engine == "moses"
+        else (train_phrase_based(name, text, options), None)
+    )
     pairs = {f"train.{corpus}": pair for corpus, pair in data.given.train.items()} | {"tune": data.tune}
     raw = {f"{role}.{side}": getattr(pair, side) for role, pair in pairs.items() for side in ("source", "target")}
     model = PackModel(
@@ -47,13 +54,13 @@ def trained_system(name: str, data: Data, options: SystemOptions) -> System:
         options=options,
         data=raw | {f"mono.{corpus}": mono.text for corpus, mono in data.given.mono.items()},
     ).output()
-    return System(*_evaluate(name, model, data), model, parts.tuning)
+    return System(*_evaluate(name, translator or partial(Translate, model=model), data), model, parts.tuning)
 
 
-def _evaluate(name: str, model: Input | None, data: Data) -> tuple[dict[str, Output], dict[str, Output]]:
+def _evaluate(name: str, translator: Callable[..., Step], data: Data) -> tuple[dict[str, Output], dict[str, Output]]:
     translations, scores = {}, {}
     for test, pair in data.scored.items():
-        step = Translate(label=f"{name}: translate {test}", model=model, text=pair.source, encoding=pair.encoding)
+        step = translator(label=f"{name}: translate {test}", text=pair.source, encoding=pair.encoding)
         translations[test] = step.output("text")
         scores[test] = Score(
             label=f"{name}: score {test}", hypotheses=translations[test], reference=pair.target, encoding=pair.encoding

@@ -48,7 +48,12 @@ class Manifest(Settings):
     files: dict[str, Fingerprint]
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        content = self.model_dump(mode="json")
+        (folder / MANIFEST).write_text(json.dumps(content | {"checksum": _checksum(content)}, indent=1) + "\n")
+
+
+def _checksum(content: object) -> str:
+    return xxhash.xxh3_128_hexdigest(json.dumps(content, sort_keys=True).encode())
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -62,6 +67,8 @@ def read_manifest(folder: Path) -> Manifest:
         content: Any = json.loads(path.read_bytes())
         if content["format"] > FORMAT:
             raise ModelError(f"{path} has format {content['format']}, from a later smtnmt. Upgrade to load it.")
+        if content.pop("checksum") != _checksum(content):
+            raise ValueError("its checksum does not match")
         manifest = Manifest.model_validate(content)
     except ValidationError as error:
         fault = error.errors()[0]

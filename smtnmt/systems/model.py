@@ -1,6 +1,6 @@
 """A trained system, loaded: raw text in, raw text out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 from os import PathLike
@@ -31,13 +31,17 @@ class Model:
             raise TypeError("translate takes a list of lines. Write model.translate([text]).")
         rest, translations = iter(lines), []
         while batch := list(islice(rest, _LINES_AT_ONCE)):
-            translations += self._translate_batch(batch)
+            translations += through_pipelines(batch, self._source, self.decoder.translate, self._target)
         return translations
 
-    def _translate_batch(self, lines: list[str]) -> list[str]:
-        pieces = [split_long(line, _LONGEST_PIECE) for line in self._source.forward(lines)]
-        decoded = iter(self.decoder.translate([piece for line in pieces for piece in line]))
-        return self._target.backward([" ".join(islice(decoded, len(line))) for line in pieces], lines)
+
+def through_pipelines(
+    lines: list[str], source: Pipeline, decode: Callable[[list[str]], list[str]], target: Pipeline
+) -> list[str]:
+    """Translates raw lines with a decoder of tokens, which gets long lines in pieces."""
+    pieces = [split_long(line, _LONGEST_PIECE) for line in source.forward(lines)]
+    decoded = iter(decode([piece for line in pieces for piece in line]))
+    return target.backward([" ".join(islice(decoded, len(line))) for line in pieces], lines)
 
 
 def load(folder: str | PathLike[str], threads: int | None = None) -> Model:

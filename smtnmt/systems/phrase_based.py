@@ -12,6 +12,7 @@ from smtnmt.smt.options import AlignOptions, LanguageModelOptions, PhraseOptions
 from smtnmt.systems.data import Parallel
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.text import PreparedText
+from smtnmt.text.tokenise import invariant
 
 _MEGABYTE = 1 << 20
 
@@ -25,8 +26,14 @@ class PhraseBasedParts:
 
 def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) -> PhraseBasedParts:
     links = Align(label=f"{name}: align", corpus=text.train, options=options.align).output("links")
-    table = BuildTable(label=f"{name}: extract phrases", corpus=text.train, links=links, options=options.phrases)
-    language_model = _language_model(name, text, options.lm)
+    table = BuildTable(
+        label=f"{name}: extract phrases",
+        corpus=text.train,
+        links=links,
+        options=options.phrases,
+        keep_invariants=options.text.keep_invariants,
+    )
+    language_model = language_model_of(name, text, options.lm)
     tuning = Tune(
         label=f"{name}: tune",
         table=table.output("table"),
@@ -39,7 +46,7 @@ def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) ->
     return PhraseBasedParts(table.output("table"), language_model, tuning.output("tuning.json"))
 
 
-def _language_model(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
+def language_model_of(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
     if options.combine == "concatenate" or len(text.target_texts) == 1:
         texts = tuple(text.target_texts.values())
         return EstimateLanguageModel(label=f"{name}: language model", texts=texts, order=options.order).output("lm")
@@ -77,6 +84,7 @@ class BuildTable(Step):
     corpus: Parallel
     links: Input
     options: PhraseOptions
+    keep_invariants: bool
 
     def memory(self, input_bytes: int) -> int:
         return 256 * _MEGABYTE + 40 * input_bytes
@@ -85,7 +93,8 @@ class BuildTable(Step):
         from smtnmt.smt.phrases import build_table
 
         files = *self.corpus.paths(context), context.path(self.links), context.out / "table"
-        build_table(*files, self.options, context.resources, progress=context.progress)
+        kept = invariant if self.keep_invariants else None
+        build_table(*files, self.options, context.resources, invariant=kept, progress=context.progress)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

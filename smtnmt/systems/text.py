@@ -58,9 +58,9 @@ def prepare_text(data: Data, options: TextOptions) -> PreparedText:
         for name, pair in given.train.items()
     }
     monolingual = {
-        f"mono-{name}": Clean(
-            label=f"clean mono-{name}",
-            sides=(tokenised(f"mono-{name}", mono.text, mono.encoding, given.target),),
+        f"mono/{name}": Clean(
+            label=f"clean mono/{name}",
+            sides=(tokenised(f"mono/{name}", mono.text, mono.encoding, given.target),),
             held_out=(held_targets,),
             max_tokens=None,
         ).output("0")

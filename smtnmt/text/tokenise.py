@@ -20,6 +20,7 @@ VERBATIM = re.compile(f"{_URL}|{_EMAIL}|{_PRINTF}|{_TEMPLATE}")
 _MARKS = "".join(char for char in map(chr, range(0x300, 0x2100)) if unicodedata.category(char)[0] == "M")
 _LETTERS = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 _WORD = rf"(?:(?<![^(])[-+−](?=\d))?{_LETTERS}(?:(?:[-.]|(?<=\d)[,:](?=\d)){_LETTERS})*"
+_NUMBER = re.compile(r"\d[\d.,:]*")
 _ELIDED = r"[^\W\d_]+['’](?=[^\W\d_])"  # l' eau
 _ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego
 _ELIDING_LANGUAGES = {"ca", "cat", "fr", "fra", "it", "ita"}
@@ -71,6 +72,16 @@ class Tokeniser(Transform):
             else:
                 left[i] = True
         return " ".join(map(write_token, map(Token, texts, left, right)))
+
+
+def invariant(token: str) -> str | None:
+    """What a token stands for, if a translation must keep it: an address, a placeholder, a number or a bar."""
+    if token.isalpha():
+        return None
+    text = read_token(token).text
+    if _NUMBER.fullmatch(text):
+        return text.replace(",", ".")
+    return text if text == "|" or VERBATIM.fullmatch(text) else None
 
 
 def _detokenise(line: str) -> str:

@@ -29,7 +29,7 @@ def random_lists(generator):
         features = [generator.randint(-2, 2), generator.gauss(0, 1), generator.gauss(0, 3)]
         return _core.Translation(" ".join(words[: generator.randint(5, 8)]), 0, features)
 
-    lists = [[hypothesis(reference) for _ in range(generator.randint(1, 12))] for reference in references]
+    lists = [[hypothesis(reference) for _ in range(generator.choice([1, 2, 7, 12, 20]))] for reference in references]
     return list(map(" ".join, references)), lists
 
 

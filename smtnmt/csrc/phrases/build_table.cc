@@ -31,6 +31,12 @@ struct PairStatistics {
   }
 };
 
+std::uint32_t sum_marks(Phrase words, std::span<const std::uint32_t> marks) {
+  std::uint32_t sum = 0;
+  for (const WordId word : marks.empty() ? Phrase() : words) sum += marks[word];
+  return sum;
+}
+
 float reordering_score(std::uint32_t count, std::uint32_t total) {
   constexpr float kPseudoCount = 0.5;
   return std::log((count + kPseudoCount) / (total + int{kMsdClasses} * kPseudoCount));
@@ -71,9 +77,11 @@ class TableBuilder {
       const Phrase source = bitext_.source[pair], target = bitext_.target[pair];
       for (const PhraseSpans& spans : extractor(source.size(), target.size(), bitext_.links[pair])) {
         const Phrase words = target.subspan(spans.target_begin, spans.target_end - spans.target_begin);
+        const Phrase source_words = source.subspan(spans.source_begin, spans.source_end - spans.source_begin);
+        if (sum_marks(source_words, options_.source_marks) != sum_marks(words, options_.target_marks)) continue;
         const std::size_t bucket = (hash_words(words) >> 32) * by_target_.size() >> 32;
-        Record::append(source.subspan(spans.source_begin, spans.source_end - spans.source_begin), words,
-                       extractor.links_in(spans), make_link(spans.source_begin, spans.target_begin),
+        Record::append(source_words, words, extractor.links_in(spans),
+                       make_link(spans.source_begin, spans.target_begin),
                        orientation_tag(spans.backward, spans.forward), by_target_.buffer(bucket, thread));
       }
       if (!thread && pair % 16384 == 0) report(0, pair, bitext_.links.size());

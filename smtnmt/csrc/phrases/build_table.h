@@ -14,6 +14,9 @@ struct TableOptions {
   bool good_turing;
   bool reordering;   // Whether entries get `msd-bidirectional-fe` scores.
   bool keep_counts;  // Whether entries keep c(target), c(source) and c(pair), as Moses' text tables do.
+  // A number for each word: 0, or a hash of what it stands for if translation must keep it. A pair is extracted only
+  // if both sides sum to the same. Empty to extract all pairs.
+  std::span<const std::uint32_t> source_marks, target_marks;
 };
 
 // Extracts and scores all phrase pairs, and writes them as a PhraseTable. The scores are p(source|target), its lexical

@@ -16,6 +16,9 @@ namespace {
 // Moses' stand-in for the log of zero.
 constexpr double kLeastLog = -100;
 
+constexpr std::size_t kBlockWords = 1 << 18,
+                      kLongestRecord = kMaxPhraseLength * (kMaxPhraseLength + 2) + 2 * kMaxScores;
+
 std::string_view take_column(std::string_view& line) {
   const std::size_t end = std::min(line.find(kColumnSeparator), line.size());
   const std::string_view column = line.substr(0, end);
@@ -59,7 +62,7 @@ std::string_view MosesImporter::parse(std::string_view line, std::size_t number,
 std::uint64_t MosesImporter::pair_hash() const { return hash_words(source_, ~hash_words(target_)); }
 
 bool MosesImporter::is_pair(std::uint32_t record) const {
-  const Record known(&records_[starts_[record]]);
+  const Record known(records_[record]);
   return std::ranges::equal(known.source(), source_) && std::ranges::equal(known.target(), target_);
 }
 
@@ -72,39 +75,42 @@ void MosesImporter::add_phrases(std::string_view block) {
     parse_links(take_column(rest), source_.size(), target_.size(), phrase_lines_, links_);
     if (reordering_scores_ &&
         pairs_.insert(pair_hash(), [&](std::uint32_t pair) { return is_pair(first_records_[pair]); }).second) {
-      first_records_.push_back(starts_.size());
+      first_records_.push_back(records_.size());
     }
-    starts_.push_back(records_.size());
-    has_reordering_.push_back(false);
-    Record::append(source_, target_, links_, 0, 0, records_);
+    if (blocks_.empty() || blocks_.back().size() > kBlockWords - kLongestRecord)
+      blocks_.emplace_back().reserve(kBlockWords);
+    std::vector<std::uint32_t>& words = blocks_.back();
+    records_.push_back(words.data() + words.size());
+    Record::append(source_, target_, links_, 0, kNoReordering, words);
     values_.resize(scores_ + reordering_scores_);
-    append_floats(values_, records_);
+    append_floats(values_, words);
   });
 }
 
-void MosesImporter::add_reordering(std::string_view block) {
+std::size_t MosesImporter::add_reordering(std::string_view block) {
+  std::size_t matched = 0;
   for_each_line(block, [&](std::string_view line) {
     ++reordering_lines_;
     if (is_blank(line)) return;
     parse(line, reordering_lines_, reordering_scores_);
     const std::uint32_t pair = pairs_.find(pair_hash(), [&](std::uint32_t k) { return is_pair(first_records_[k]); });
     if (pair == HashIndex::kAbsent) return;
-    const std::uint32_t record = first_records_[pair];
-    const std::size_t at = Record(&records_[starts_[record]]).end() - records_.data() + scores_;
-    std::memcpy(&records_[at], values_.data(), reordering_scores_ * sizeof(float));
-    has_reordering_[record] = true;
+    std::uint32_t* record = records_[first_records_[pair]];
+    std::memcpy(record + (Record(record).end() - record) + scores_, values_.data(), reordering_scores_ * sizeof(float));
+    Record::set_tag(*record, kOwnReordering);
+    ++matched;
   });
+  return matched;
 }
 
 void MosesImporter::write(const std::string& path, const std::string& tmp) {
   pairs_ = HashIndex();
+  first_records_ = std::vector<std::uint32_t>();
   const std::vector<WordId> source_ids = source_words_.sort(), target_ids = target_words_.sort();
   std::vector<Record> records;
-  records.reserve(starts_.size());
-  for (std::size_t k = 0; k < starts_.size(); ++k) {
-    std::uint32_t* word = &records_[starts_[k]];
+  records.reserve(records_.size());
+  for (std::uint32_t* word : std::exchange(records_, {})) {
     const Record& record = records.emplace_back(word);
-    if (has_reordering_[k]) Record::set_tag(*word, kOwnReordering);
     for (const WordId old_id : record.source()) *++word = source_ids[old_id];
     for (const WordId old_id : record.target()) *++word = target_ids[old_id];
   }

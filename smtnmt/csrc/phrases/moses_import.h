@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,8 @@ class MosesImporter {
   MosesImporter(std::size_t scores, std::size_t reordering_scores);
 
   void add_phrases(std::string_view block);
-  void add_reordering(std::string_view block);
+  // Returns how many of the lines belong to a pair of the phrase table.
+  std::size_t add_reordering(std::string_view block);
   void write(const std::string& path, const std::string& tmp);
 
  private:
@@ -29,10 +31,10 @@ class MosesImporter {
 
   std::size_t scores_, reordering_scores_, phrase_lines_ = 0, reordering_lines_ = 0;
   Vocabulary source_words_, target_words_;
-  std::vector<std::uint32_t> records_;  // Each is followed by its scores and room for its reordering scores.
-  std::vector<std::size_t> starts_;
+  // Each record is followed by its scores and room for its reordering scores. A block never grows past its capacity.
+  std::deque<std::vector<std::uint32_t>> blocks_;
+  std::deque<std::uint32_t*> records_;
   std::vector<std::uint32_t> first_records_;  // Of each distinct pair.
-  std::vector<bool> has_reordering_;
   HashIndex pairs_;
 
   std::vector<WordId> source_, target_;

@@ -25,7 +25,7 @@ void FutureCost::fill(const Sentence& sentence, std::uint32_t end, std::uint32_t
 void FutureCost::assign(const Sentence& sentence, std::uint32_t window, float distortion_weight) {
   length_ = sentence.length();
   window_ = std::min(window, length_);
-  distortion_weight_ = distortion_weight;
+  distortion_weight_ = std::max(0.0f, distortion_weight);  // The least distance says nothing of a reward.
   inner_.resize(std::size_t{length_} * (window_ + 1));
   last_.resize(length_ + 1);
   for (std::uint32_t end = 1; end < length_; ++end) {

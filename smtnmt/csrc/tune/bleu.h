@@ -15,6 +15,7 @@ struct BleuCounts {
 
   std::array<std::int32_t, kOrder> matches{}, totals{};
 
+  bool operator==(const BleuCounts&) const = default;
   BleuCounts& operator+=(const BleuCounts& other) {
     for (int n = 0; n < kOrder; ++n) matches[n] += other.matches[n], totals[n] += other.totals[n];
     return *this;

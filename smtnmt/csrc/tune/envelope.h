@@ -19,7 +19,8 @@ class Envelope {
   std::span<const Segment> operator()(std::span<const float> slopes, std::span<const float> intercepts);
 
  private:
-  std::vector<std::uint32_t> kept_;
+  void keep_outer_lines(std::span<const float> slopes, std::span<const float> intercepts);
+
   std::vector<Segment> lines_;
 };
 

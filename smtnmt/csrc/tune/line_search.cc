@@ -52,12 +52,20 @@ LineSearch::Result LineSearch::best_step(const std::vector<float>& direction) {
   BleuCounts counts;
   crossings_.clear();
   const float* scores = scores_.data();
+  const std::size_t feature = std::ranges::max_element(direction) - direction.begin();
   for (const Pool::List& list : pool_.lists()) {
+    // Each list's values lie in a place of their own, where the processor does not look ahead.
+    if (&list != &pool_.lists().back()) {
+      const std::vector<float>& next = (&list + 1)->features.at(feature);
+      for (std::size_t k = 0; k < next.size(); k += 16) __builtin_prefetch(&next[k]);
+    }
     const auto segments = envelope_(project(list, direction), {scores, list.counts.size()});
     scores += list.counts.size();
     counts += list.counts[segments[0].line];
     for (std::size_t k = 1; k < segments.size(); ++k) {
-      crossings_.push_back({segments[k].start, &list.counts[segments[k - 1].line], &list.counts[segments[k].line]});
+      BleuCounts change = list.counts[segments[k].line];
+      change -= list.counts[segments[k - 1].line];
+      if (change != BleuCounts()) crossings_.push_back({segments[k].start, change});
     }
   }
   std::ranges::sort(crossings_, {}, &Crossing::step);
@@ -77,8 +85,7 @@ LineSearch::Result LineSearch::best_step(const std::vector<float>& direction) {
   double from = -kInfinity;
   for (const Crossing& crossing : crossings_) {
     consider(from, crossing.step);
-    counts -= *crossing.before;
-    counts += *crossing.after;
+    counts += crossing.change;
     from = crossing.step;
   }
   consider(from, kInfinity);

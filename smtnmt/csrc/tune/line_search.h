@@ -22,10 +22,10 @@ class LineSearch {
   void move(const std::vector<float>& direction, double step);
 
  private:
-  // Where one sentence's best hypothesis changes.
+  // Where one sentence's best hypothesis changes, and its counts with it.
   struct Crossing {
     double step;
-    const BleuCounts *before, *after;
+    BleuCounts change;
   };
 
   std::span<const float> project(const Pool::List& list, const std::vector<float>& direction);

@@ -1,9 +1,10 @@
 """The syntax of `moses.ini`: sections, feature lines and weights, each with its line number."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smtnmt.base.errors import ModelError
@@ -65,15 +66,23 @@ class Ini:
     features: list[FeatureLine]
     weights: dict[str, tuple[Line, tuple[float, ...]]]
 
-    def rewritten(self, features: Iterable[Feature]) -> str:
-        """The text with other weights, and with absolute paths, so that it works from any folder."""
+    def moved_to(self, folder: Path) -> "Ini":
+        """With lines whose paths hold from `folder`: absolute ones, unless it is the ini's own."""
+        if folder.resolve() == self.path.parent.resolve():
+            return self
+        lines = list(self.lines)
+        for entry in (entry for entry in self.features if "path" in entry.arguments):
+            path = str(entry.file().absolute())
+            if re.search(r"[\s#]", path):
+                raise entry.line.error(f"an ini cannot hold the path {path}. Write the new ini beside this one.")
+            lines[entry.line.number - 1] = entry.line.text.replace(f"path={entry.argument('path')}", f"path={path}")
+        return replace(self, lines=lines)
+
+    def with_weights(self, features: Iterable[Feature]) -> str:
         lines = list(self.lines)
         for feature in features:
             if feature.name in self.weights:
                 lines[self.weights[feature.name][0].number - 1] = weight_line(feature)
-        for entry in self.features:
-            if "path" in entry.arguments and len((path := str(entry.file().absolute())).split()) == 1:
-                lines[entry.line.number - 1] = entry.line.text.replace(f"path={entry.argument('path')}", f"path={path}")
         return "".join(f"{line}\n" for line in lines)
 
 

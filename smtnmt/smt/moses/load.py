@@ -13,8 +13,8 @@ from smtnmt.base.machine import Resources
 from smtnmt.smt import lm
 from smtnmt.smt.decoder import REORDERING_TYPES, Feature, PhraseModel, reordering_columns
 from smtnmt.smt.moses.ini import FeatureLine, Ini
-from smtnmt.smt.moses.tables import read_tables
-from smtnmt.smt.options import SearchOptions
+from smtnmt.smt.moses.tables import open_tables
+from smtnmt.smt.options import LARGEST_STACK, SearchOptions
 
 _FACTORS = {"factor", "input-factor", "output-factor"}
 _ARGUMENTS = {
@@ -26,7 +26,14 @@ _ARGUMENTS = {
     "PhrasePenalty": set(),
     "UnknownWordPenalty": set(),
 }
-_FIXED_SECTIONS = {"input-factors": ["0"], "output-factors": ["0"], "mapping": ["0 T 0", "T 0"], "inputtype": ["0"]}
+_FIXED_SECTIONS = {
+    "input-factors": ["0"],
+    "output-factors": ["0"],
+    "mapping": ["0 T 0", "T 0"],
+    "inputtype": ["0"],
+    "drop-unknown": ["0", "false"],
+    "max-phrase-length": ["20"],
+}
 # Sections that the command line can override, with Moses' defaults.
 _SEARCH_DEFAULTS = {
     "search-algorithm": 0,
@@ -38,7 +45,9 @@ _SEARCH_DEFAULTS = {
 _OTHER_SECTIONS = {"feature", "weight", "threads", "verbose", "v", "cube-pruning-lazy-scoring"}
 
 # A stack this many times smaller than a pop limit finds translations that score at least as well.
-_POPS_FOR_A_HYPOTHESIS = 4
+_POPS_FOR_A_HYPOTHESIS = 10
+# Our future costs expect little reordering, so a model with a negative distortion weight needs larger stacks.
+_WIDENING_FOR_JUMPS = 5
 
 
 def load_model(ini: Ini, resources: Resources, flags: Mapping[str, float] | None = None) -> PhraseModel:
@@ -61,12 +70,12 @@ def load_model(ini: Ini, resources: Resources, flags: Mapping[str, float] | None
         *(_feature(ini, language) for language in languages),
         *(_feature(ini, _only(ini, kind)) for kind in ("WordPenalty", "PhrasePenalty", "UnknownWordPenalty")),
     )
-    search = _search_options(ini, table, flags or {})
+    search = _search_options(ini, table, flags or {}, rewards_jumps=features[2].weights[0] < 0)
     tables = table.file(), scores, reordering.file() if reordering else None, reordering_scores
     language_files = [language.file() for language in languages]
     with ThreadPoolExecutor(1) as pool:
         language_models = pool.map(lambda path: lm.open_any(path, resources), language_files)
-        phrases = read_tables(*tables, resources)
+        phrases = open_tables(*tables, resources)
         return PhraseModel(ini.path, phrases, tuple(language_models), reordering_type, features, search)
 
 
@@ -86,7 +95,7 @@ def _check_support(ini: Ini) -> None:
         if name in _FIXED_SECTIONS:
             allowed = _FIXED_SECTIONS[name]
             if len(lines) > 1 or any(" ".join(line.text.split()) not in allowed for line in lines):
-                raise lines[-1].error(f"[{name}] can only be `{allowed[0]}`: one factor, one table and plain text.")
+                raise lines[-1].error(f"[{name}] is supported only as `{allowed[0]}`. Change it, or use Moses.")
         elif name not in _SEARCH_DEFAULTS and name not in _OTHER_SECTIONS:
             raise ini.headings[name].error(f"the section [{name}] is not supported. Remove it, or use Moses.")
     for name, (line, _) in ini.weights.items():
@@ -128,7 +137,7 @@ def _feature(ini: Ini, entry: FeatureLine | None, size: int = 1) -> Feature:
     return Feature(entry.name, weights, tuned)
 
 
-def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float]) -> SearchOptions:
+def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float], rewards_jumps: bool) -> SearchOptions:
     written = {name: lines[0] for name, lines in ini.sections.items() if name in _SEARCH_DEFAULTS and lines}
     values: dict[str, Any] = _SEARCH_DEFAULTS | {name: line.parse_number(line.text) for name, line in written.items()}
     values |= flags
@@ -138,9 +147,10 @@ def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float]) ->
             "1 (cube pruning) are."
         )
     pops, threshold = values["cube-pruning-pop-limit"], values["beam-threshold"]
+    stack = min(values["stack"] * (_WIDENING_FOR_JUMPS if rewards_jumps else 1), LARGEST_STACK)
     try:
         return SearchOptions(
-            stack_size=math.ceil(pops / _POPS_FOR_A_HYPOTHESIS) if values["search-algorithm"] else values["stack"],
+            stack_size=math.ceil(pops / _POPS_FOR_A_HYPOTHESIS) if values["search-algorithm"] else stack,
             beam_width=-math.log(threshold) if threshold > 0 else 1e30,
             distortion_limit=max(values["distortion-limit"], -1),
             table_limit=table.line.parse_integer(table.arguments.get("table-limit", "20")),

@@ -2,6 +2,7 @@
 
 import gzip
 import tempfile
+from collections.abc import Iterator
 from contextlib import ExitStack
 from os import fsencode
 from pathlib import Path
@@ -11,11 +12,13 @@ from smtnmt.base.errors import ModelError
 from smtnmt.base.files import read_blocks, replacing
 from smtnmt.base.machine import Resources
 from smtnmt.base.parallel import map_in_order
-from smtnmt.smt.native import blaming
+from smtnmt.smt.decoder import open_table
+from smtnmt.smt.native import blaming, starts_with
 
 PHRASE_TABLE = "phrase-table.gz"
 REORDERING_TABLE = "reordering-table.gz"
 
+_BINARY_MARK = b"smtnmtPT"
 _PHRASES_AT_A_TIME = 4000
 
 
@@ -35,19 +38,42 @@ def write_tables(table: _core.PhraseTable, folder: Path, threads: int) -> None:
                 file.write(member)
 
 
-def read_tables(
+def _read_table(path: Path) -> Iterator[str]:
+    return (block.replace("\t", " ") for block in read_blocks(path, error=ModelError))
+
+
+def convert_tables(
+    phrases: Path, scores: int, reordering: Path | None, reordering_scores: int, out: Path, resources: Resources
+) -> None:
+    """Writes text tables as one binary table."""
+    importer = _core.MosesImporter(scores, reordering_scores)
+    with blaming(phrases, ModelError):
+        for block in _read_table(phrases):
+            importer.add_phrases(block)
+    if reordering:
+        with blaming(reordering, ModelError):
+            if not sum(map(importer.add_reordering, _read_table(reordering))):
+                raise ModelError(
+                    f"{reordering} has none of the pairs of {phrases}. Name the table that was made with it."
+                )
+    importer.write(fsencode(out), fsencode(resources.tmp))
+
+
+def open_tables(
     phrases: Path, scores: int, reordering: Path | None, reordering_scores: int, resources: Resources
 ) -> _core.PhraseTable:
-    importer = _core.MosesImporter(scores, reordering_scores)
-    for path, add in (phrases, importer.add_phrases), (reordering, importer.add_reordering):
-        if path is None:
-            continue
-        with blaming(path, ModelError):
-            for block in read_blocks(path, error=ModelError):
-                add(block.replace("\t", " "))
+    """Opens text tables, or a binary table, which holds its reordering scores itself."""
+    if starts_with(phrases, _BINARY_MARK):
+        table = open_table(phrases)
+        if (table.scores, table.reordering_scores, reordering or phrases) != (scores, reordering_scores, phrases):
+            raise ModelError(
+                f"{phrases} holds {table.scores} translation and {table.reordering_scores} reordering scores. "
+                "Give those numbers in the ini, and name this file for LexicalReordering too."
+            )
+        return table
     with tempfile.NamedTemporaryFile(prefix="smtnmt-table-", dir=resources.tmp) as file:
-        importer.write(fsencode(file.name), fsencode(resources.tmp))
-        table = _core.PhraseTable(fsencode(file.name))  # The mapping outlives the file's name.
+        convert_tables(phrases, scores, reordering, reordering_scores, Path(file.name), resources)
+        table = open_table(Path(file.name))  # The mapping outlives the file's name.
     if not table.entries:
         raise ModelError(f"{phrases} has no entries. Extract the table again.")
     return table
