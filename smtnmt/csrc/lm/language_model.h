@@ -13,8 +13,6 @@
 
 namespace smtnmt {
 
-using LmState = lm::ngram::State;
-
 // A memory-mapped KenLM binary file of any type. Scores are natural logs. Safe to share between threads.
 class LanguageModel {
  public:
@@ -34,8 +32,7 @@ class LanguageModel {
 
   // Scores `word` and moves `state` past it.
   Step advance(LmState& state, lm::WordIndex word) const {
-    const LmState before = state;
-    const lm::FullScoreReturn result = model_->BaseFullScore(&before, word, &state);
+    const lm::FullScoreReturn result = tables_ ? tables_->advance(state, word) : advance_any(state, word);
     return {result.prob * std::numbers::ln10_v<float>, result.ngram_length};
   }
 
@@ -45,9 +42,14 @@ class LanguageModel {
   // The filter to use for `tokens` more source tokens. The real one is made once it repays the pass over all bigrams.
   const BigramFilter& bigram_filter(std::size_t tokens) const;
 
+  // Null unless the model is in the probing format, and of order 3 or more.
+  const ProbingTables* tables() const { return tables_.get(); }
+
  private:
+  lm::FullScoreReturn advance_any(LmState& state, lm::WordIndex word) const;
+
   std::unique_ptr<lm::base::Model> model_;
-  std::unique_ptr<BigramTable> bigrams_;
+  std::unique_ptr<ProbingTables> tables_;
   mutable std::atomic<std::size_t> tokens_ = 0;
   mutable std::once_flag filter_made_;
   mutable BigramFilter filter_;

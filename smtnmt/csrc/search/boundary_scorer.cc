@@ -5,6 +5,7 @@ namespace smtnmt {
 const Context* BoundaryScorer::start_sentence(std::size_t length) {
   const auto& languages = model_.language_models;
   if (languages.size() == 1) filter_ = &languages[0]->bigram_filter(length);
+  tables_ = languages[0]->tables();
   salt_ += 0x9e3779b97f4a7c15;
   context_index_.clear();
   states_.clear();
@@ -24,6 +25,19 @@ const Context* BoundaryScorer::store(const std::vector<LmState>& states) {
     stored.context.states = stored.states.data();
   }
   return &stored.context;
+}
+
+// The bigram and the trigrams that cross the boundary. Longer n-grams are seldom reached.
+void BoundaryScorer::prefetch(const LmState& state, const Option& option) const {
+  if (!state.length) return;
+  const lm::WordIndex first = option.words[0].id;
+  const std::uint64_t bigram = ProbingTables::extended(first, state.words[0]);
+  tables_->prefetch(2, bigram);
+  if (state.length > 1) tables_->prefetch(3, ProbingTables::extended(bigram, state.words[1]));
+  if (option.length == 1) return;
+  const std::uint64_t inner = ProbingTables::extended(option.words[1].id, first);
+  tables_->prefetch(2, inner);
+  tables_->prefetch(3, ProbingTables::extended(inner, state.words[0]));
 }
 
 BoundaryScorer::Result BoundaryScorer::score(const Context& context, const Option& option) {
@@ -48,7 +62,10 @@ BoundaryScorer::Result BoundaryScorer::score(const Context& context, const Optio
     }
     total += weights_[model_.language_model(k)] * change;
   }
-  return {total, reaches_back ? store(states_) : &option.context};
+  const Result result{total, reaches_back ? store(states_) : &option.context};
+  const std::uint64_t key = memo_key(context, option);
+  memo_[key % kMemoSlots] = {key, result};
+  return result;
 }
 
 float BoundaryScorer::end_of_sentence(const Context& context) const {

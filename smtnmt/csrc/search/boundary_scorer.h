@@ -26,14 +26,18 @@ class BoundaryScorer {
   // Returns the context at the start of a sentence of `length` words.
   const Context* start_sentence(std::size_t length);
 
-  Result operator()(const Context& context, const Option& option) {
+  // The answer where it is known without the model, and otherwise one without a context. In that case the n-grams
+  // that `score` will need are on their way from memory.
+  Result look_ahead(const Context& context, const Option& option) const {
     if (filter_ && !filter_->may_contain(context.bigram_key ^ option.bigram_key))
       return {context.backoff, &option.context};
-    const std::uint64_t key = mix(context.hash + salt_, reinterpret_cast<std::uintptr_t>(&option));
-    Remembered& slot = memo_[key % kMemoSlots];
-    if (slot.key != key) slot = {key, score(context, option)};
-    return slot.result;
+    const std::uint64_t key = memo_key(context, option);
+    if (const Remembered& slot = memo_[key % kMemoSlots]; slot.key == key) return slot.result;
+    if (tables_) prefetch(*context.states, option);
+    return {0, nullptr};
   }
+
+  Result score(const Context& context, const Option& option);
 
   float end_of_sentence(const Context& context) const;
 
@@ -49,12 +53,16 @@ class BoundaryScorer {
     std::vector<LmState> states;
   };
 
-  Result score(const Context& context, const Option& option);
+  std::uint64_t memo_key(const Context& context, const Option& option) const {
+    return mix(context.hash + salt_, reinterpret_cast<std::uintptr_t>(&option));
+  }
+  void prefetch(const LmState& state, const Option& option) const;
   const Context* store(const std::vector<LmState>& states);
 
   const Model& model_;
   const std::vector<float>& weights_;
   const BigramFilter* filter_ = nullptr;
+  const ProbingTables* tables_ = nullptr;  // Of the first model.
   std::vector<Remembered> memo_ = std::vector<Remembered>(kMemoSlots);
   std::uint64_t salt_ = 0;  // A new one forgets the last sentence.
   std::vector<LmState> states_;

@@ -39,21 +39,27 @@ std::span<const Search::Edge> Search::edges_after(Coverage coverage, std::uint32
 
 // `score` is the hypothesis's, with the distortion and the forward reordering score of this step.
 void Search::extend(const Hypothesis& hypothesis, const Edge& edge, float score, Orientation entry) {
-  Stack& target = *edge.stack;
-  const float headroom = edge.options->headroom[entry][edge.exit], outlook = score + edge.future;
-  float needed = target.threshold() - outlook;
+  const float headroom = edge.options->headroom[entry][edge.exit];
   for (const Option& option : edge.options->list) {
+    const float needed = edge.stack->threshold() - edge.future - score;
     if (option.score + headroom < needed) break;
-    const float entered = option.score + option.backward[entry], estimate = entered + option.exit[edge.exit];
-    if (estimate + option.gain < needed) continue;
-    auto [change, context] = boundary_(*hypothesis.context, option);
-    if (edge.exit == kExitSentence) change += boundary_.end_of_sentence(*context);
-    if (estimate + change < needed) continue;
-    target.add(edge.key ^ context->hash,
-               {{}, edge.coverage, context, edge.begin, edge.end, outlook + estimate + change, 0},
-               {&option, hypothesis.node, edge.begin, edge.end, score + entered + change, entry});
-    needed = target.threshold() - outlook;
+    const float entered = option.score + option.backward[entry];
+    if (entered + option.exit[edge.exit] + option.gain < needed) continue;
+    const Extension extension{&edge, &option, score + entered, entry};
+    const BoundaryScorer::Result boundary = boundary_.look_ahead(*hypothesis.context, option);
+    boundary.context ? offer(hypothesis, extension, boundary) : waiting_.push_back(extension);
   }
+}
+
+void Search::offer(const Hypothesis& hypothesis, const Extension& extension, BoundaryScorer::Result boundary) {
+  const auto& [edge, option, score_before, entry] = extension;
+  float score = score_before + boundary.score;
+  if (edge->exit == kExitSentence) score += boundary_.end_of_sentence(*boundary.context);
+  const float rank = score + option->exit[edge->exit] + edge->future;
+  if (rank < edge->stack->threshold()) return;
+  edge->stack->add(edge->key ^ boundary.context->hash,
+                   {{}, edge->coverage, boundary.context, edge->begin, edge->end, rank, 0},
+                   {option, hypothesis.node, edge->begin, edge->end, score, entry});
 }
 
 const Lattice& Search::run(const Sentence& sentence, bool keep_all_arcs) {
@@ -79,6 +85,12 @@ const Lattice& Search::run(const Sentence& sentence, bool keep_all_arcs) {
         const Orientation entry = orientation(hypothesis.begin, hypothesis.end, edge.begin, edge.end);
         extend(hypothesis, edge, hypothesis.scores[entry] - distortion_weight_ * distance, entry);
       }
+      for (const Extension& extension : waiting_) {
+        const auto& [edge, option, score, entry] = extension;
+        if (score + option->exit[edge->exit] + option->gain + edge->future < edge->stack->threshold()) continue;
+        offer(hypothesis, extension, boundary_.score(*hypothesis.context, *option));
+      }
+      waiting_.clear();
     }
     stack(covered + 1).close(lattice_, covered + 1 == length, current_);
   }

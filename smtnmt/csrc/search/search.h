@@ -39,6 +39,12 @@ class Search {
     Coverage coverage;
     std::uint64_t key;
   };
+  struct Extension {
+    const Edge* edge;
+    const Option* option;
+    float score;  // All but what the boundary adds.
+    Orientation entry;
+  };
   struct Edges {
     Coverage coverage;
     std::uint32_t first, last;
@@ -47,6 +53,7 @@ class Search {
   Stack& stack(std::uint32_t covered) { return stacks_[covered % stacks_.size()]; }
   std::span<const Edge> edges_after(Coverage coverage, std::uint32_t covered, const Sentence& sentence);
   void extend(const Hypothesis& hypothesis, const Edge& edge, float score, Orientation entry);
+  void offer(const Hypothesis& hypothesis, const Extension& extension, BoundaryScorer::Result boundary);
 
   SearchOptions options_;
   float distortion_weight_;
@@ -54,6 +61,7 @@ class Search {
   FutureCost future_;
   std::vector<Stack> stacks_ = std::vector<Stack>(kMaxPhraseLength + 1);  // A ring.
   std::vector<Hypothesis> current_;
+  std::vector<Extension> waiting_;  // For their n-grams to arrive from memory.
   std::vector<Edge> edges_;
   std::vector<Edges> edge_lists_;
   HashIndex edge_index_;
