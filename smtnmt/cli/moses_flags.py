@@ -31,7 +31,10 @@ def moses_option(*names: str, **settings: Any) -> Callable[[Callable[..., None]]
 _SEARCH_FLAGS = {
     ("search-algorithm",): (click.IntRange(0, 1), "0 sizes the search by -s, and 1 by -cube-pruning-pop-limit."),
     ("s", "stack"): (click.IntRange(1), "Hypotheses kept for each number of covered words."),
-    ("cbp", "cube-pruning-pop-limit"): (click.IntRange(1), "Search at least as well as Moses with this pop limit."),
+    ("cbp", "cube-pruning-pop-limit"): (
+        click.IntRange(1),
+        "Search about as well as Moses with this pop limit, or better.",
+    ),
     ("dl", "distortion-limit"): (click.INT, "Longest jump, in words. -1 allows the most, which is 63."),
     ("b", "beam-threshold"): (click.FloatRange(0, 1, max_open=True), "Least share of the best score that is kept."),
 }

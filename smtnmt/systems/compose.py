@@ -116,6 +116,9 @@ class Translate(Step):
     text: Input
     encoding: str
 
+    def memory(self, input_bytes: int) -> int:
+        return (256 << 20) + input_bytes  # The model is mapped, and may all be touched.
+
     def run(self, context: Context) -> None:
         batches = read_batches(context.path(self.text), self.encoding)
         if self.model is not None:

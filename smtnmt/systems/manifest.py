@@ -18,7 +18,7 @@ SOURCE_PIPELINE, TARGET_PIPELINE = "source", "target"
 PHRASE_TABLE, LANGUAGE_MODEL = "phrases.bin", "lm.kenlm"
 
 _BLOCK = 1 << 20
-_MOST_BLOCKS = 512
+_MOST_BLOCKS = 256
 _ADVICE = "Copy the whole model folder again, or rerun its recipe."
 
 
@@ -28,7 +28,7 @@ class Fingerprint(Settings):
 
     @classmethod
     def of(cls, path: Path) -> "Fingerprint":
-        """Covers every byte of a file of up to 512 MiB, and that much, evenly spread, of a larger one."""
+        """Covers every byte of a file of up to 256 MiB, and that much, evenly spread, of a larger one."""
         size, digest, block = path.stat().st_size, xxhash.xxh3_128(), memoryview(bytearray(_BLOCK))
         with path.open("rb") as file:
             for start in range(0, size, max(_BLOCK, -(-size // _MOST_BLOCKS))):

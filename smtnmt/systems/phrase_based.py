@@ -155,7 +155,7 @@ class Tune(Step):
     seed: int
 
     def memory(self, input_bytes: int) -> int:
-        return 1024 * _MEGABYTE + input_bytes // 2
+        return 1024 * _MEGABYTE + input_bytes
 
     def run(self, context: Context) -> None:
         model = trained_model(context.path(self.table), context.path(self.language_model), self.search)

@@ -41,6 +41,34 @@ def test_moses_flags(exported):
     assert decode(exported, "-dl", 0) != usual
 
 
+def test_mistaken_flags_harm_nothing(folder):
+    arguments = ["decode", "-f", folder / "moses.ini", "-i", folder / "test.cs"]
+    assert "-show-weights is not supported" in refusal(*arguments, "-show-weights")
+    assert "would replace it" in refusal(*arguments, "-n-best-list", folder / "test.cs", 2)
+    assert "nowhere/x.arpa cannot be written" in refusal("lm", folder / "one.pl", "--out", folder / "nowhere/x.arpa")
+    assert len(lines_of(folder / "test.cs")) == 40
+
+
+def test_export_keeps_an_edited_ini(trained, folder):
+    smtnmt("export", trained.model, "--moses", folder)
+    edit(folder / "moses.ini", "[weight]", "[weight] # mine")
+    assert "was edited" in refusal("export", trained.model, "--moses", folder)
+
+
+def test_a_binary_table_stands_for_both_text_tables(trained, folder):
+    expected = decode(folder)
+    shutil.copy(trained.model / "phrases.bin", folder)
+    edit(folder / "moses.ini", "phrase-table.gz", "phrases.bin")
+    assert "for LexicalReordering too" in refusal("decode", "-f", folder / "moses.ini")
+    edit(folder / "moses.ini", "reordering-table.gz", "phrases.bin")
+    assert decode(folder) == expected
+
+
+def test_a_reordering_table_of_another_model_is_refused(folder):
+    (folder / "reordering-table.gz").write_bytes(gzip.compress(b"x ||| y ||| 0.2 0.2 0.6 0.2 0.2 0.6\n"))
+    assert "has none of the pairs" in refusal("decode", "-f", folder / "moses.ini")
+
+
 def test_nbest_ids_stay_in_step_over_empty_lines(exported):
     text = f"{lines_of(exported / 'test.cs')[0]}\n\nunknown\n"
     output = smtnmt("decode", "-f", exported / "moses.ini", "-n-best-list", "-", 2, "distinct", text=text).stdout

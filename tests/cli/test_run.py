@@ -92,6 +92,23 @@ def test_a_misspelt_key_loses_no_finished_work(trained, tmp_path):
     message = refusal("run", recipe, *trained.arguments[2:], "--out", out)
     assert "mine.yaml, line 3" in message and "max_length" in message
     assert "pbsmt" in refusal(*trained.arguments, "--only", "pbsnt", "--out", out)
+    assert "no system pbsnt" in refusal(*trained.arguments, "--set", "systems.pbsnt.lm.order=3", "--out", out)
     with pytest.raises(SmtnmtError, match="order"):
         run(RECIPE, data=trained.data, set=["lm.order=11"], out=out)
     assert results_in(out) == results_in(trained.out)
+
+
+def test_a_results_file_of_the_users_is_kept(trained, tmp_path):
+    write(tmp_path / "results.json", ["mine"])
+    assert "did not write it" in refusal(*trained.arguments, "--out", tmp_path)
+    assert lines_of(tmp_path / "results.json") == ["mine"]
+
+
+def test_each_corpus_may_have_its_own_encoding(trained, tmp_path):
+    data = toy.write_data(tmp_path)
+    for name in "two.cs", "two.pl", "mono.pl":
+        (tmp_path / name).write_bytes((tmp_path / name).read_text(encoding="utf-8").encode("latin2"))
+    text = data.read_text().replace("two.pl", "two.pl, encoding: latin2")
+    data.write_text(text.replace("mono.pl", "{path: mono.pl, encoding: latin2}"))
+    smtnmt("run", RECIPE, "--data", data, "--cache", trained.cache, "--out", tmp_path / "out")
+    assert (tmp_path / "out" / "results.json").read_bytes() == (trained.out / "results.json").read_bytes()

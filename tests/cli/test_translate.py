@@ -67,7 +67,8 @@ def test_a_damaged_model_is_named(trained, tmp_path, name, damage):
     assert name in refusal("translate", model, text=SOURCE)
 
 
-def test_a_model_from_a_later_version_is_refused(trained, tmp_path):
+@pytest.mark.parametrize(("change", "expected"), [({"format": 99}, "Upgrade"), ({"source": "sk"}, "checksum")])
+def test_an_altered_manifest_is_refused(trained, tmp_path, change, expected):
     manifest = shutil.copytree(trained.model, tmp_path / "model") / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format": 99}))
-    assert "Upgrade" in refusal("translate", manifest.parent)
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | change))
+    assert expected in refusal("translate", manifest.parent)

@@ -11,6 +11,7 @@ from smtnmt.smt.decoder import open_table
 from smtnmt.smt.moses.tables import write_tables
 from smtnmt.smt.options import PhraseOptions
 from smtnmt.smt.phrases import build_table
+from smtnmt.text.tokenise import invariant
 
 
 def read_table(path):
@@ -95,6 +96,23 @@ def test_tables_follow_the_definitions(tmp_path, resources, seed):
         assert reordering[pair][0] == pytest.approx(shares, rel=1e-4)
     lines = [line.encode() for line in lines_of(tmp_path / "phrase-table.gz")]
     assert lines == sorted(lines)
+
+
+def test_pairs_that_change_an_invariant_are_left_out(tmp_path, resources):
+    pairs = [
+        ("%s", "%d"),
+        ("%s", "%s"),
+        ("7", "8"),
+        ("2,5", "2.5"),
+        ("&#124;", "lub"),
+        ("viz", "www.a.org"),
+        ("a", "i"),
+    ]
+    columns = *zip(*pairs, strict=True), ["0-0"] * len(pairs)
+    files = [write(tmp_path / name, lines) for name, lines in zip("abc", columns, strict=True)]
+    build_table(*files, tmp_path / "table", PhraseOptions(), resources, invariant=invariant)
+    write_tables(open_table(tmp_path / "table"), tmp_path, threads=1)
+    assert set(read_table(tmp_path / "phrase-table.gz")) == {("%s", "%s"), ("2,5", "2.5"), ("a", "i")}
 
 
 def test_the_table_does_not_depend_on_threads_or_memory(tmp_path):
