@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.option("--nbest", type=int, metavar="N", help="Translations of each sentence in a round.  [default: 100]")
 @click.option("--restarts", type=int, metavar="N", help="Random starting points in a round.  [default: 20]")
 @click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="For the starting points.")
+@click.option("--joiner", default="", metavar="MARK", help="Score whole words of subword text, as with @@.")
 @encoding_option
 @model_options
 def command(
@@ -29,6 +30,7 @@ def command(
     reference: Path,
     out: Path,
     seed: int,
+    joiner: str,
     encoding: str,
     **settings: Any,
 ) -> None:
@@ -46,6 +48,13 @@ def command(
         ini = ini.moved_to(out.parent)
         model = load_model(ini, resources, flags)
         tuned = tune(
-            model, sources, references, options, seed, resources.threads, lambda _, note: click.echo(note, err=True)
+            model,
+            sources,
+            references,
+            options,
+            seed,
+            resources.threads,
+            lambda _, note: click.echo(note, err=True),
+            joiner,
         )
         file.write(ini.with_weights(tuned.model.features).encode())

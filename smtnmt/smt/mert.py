@@ -32,12 +32,16 @@ def tune(
     seed: int,
     threads: int,
     progress: Progress = silent,
+    joiner: str = "",
 ) -> Tuned:
-    """Decodes, merges the n-best lists with the earlier ones, and optimises on them, until that gains nothing."""
+    """Decodes, merges the n-best lists with the earlier ones, and optimises on them, until that gains nothing.
+
+    A token that ends in `joiner` makes one word with the next, in hypotheses and references.
+    """
     if not any(source.strip() and reference.strip() for source, reference in zip(sources, references, strict=True)):
         raise TrainingError("The tuning set has no pair with text on both sides. Give it some sentences.")
     free = [feature.tuned for feature in model.features for _ in feature.weights]
-    pool = _core.Pool(references, len(free))
+    pool = _core.Pool(references, len(free), joiner)
     generator = random.Random(seed)
     tried: list[list[float]] = []
     curve: list[float] = []

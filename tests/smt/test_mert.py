@@ -37,7 +37,7 @@ def random_lists(generator):
 def test_the_line_search_finds_the_best_step(seed):
     generator = random.Random(seed)
     references, lists = random_lists(generator)
-    pool = _core.Pool(references, 3)
+    pool = _core.Pool(references, 3, "")
     added, first_bleu = pool.merge(_core.NBestLists(lists), 2)
     assert (added, pool.merge(_core.NBestLists(lists), 2)[0]) == (sum(map(len, lists)), 0)
     assert 100 * first_bleu == pytest.approx(TOKEN_BLEU.corpus_score([t[0].text for t in lists], [references]).score)
@@ -72,3 +72,12 @@ def test_tuning_recovers_hidden_weights(tmp_path, resources):
     assert TOKEN_BLEU.corpus_score(Decoder(one.model, 1).translate(sources), [references]).score > 95
     with pytest.raises(TrainingError, match="no pair with text"):
         tune(start, ["", "a"], ["x", ""], TuningOptions(), seed=1, threads=1)
+
+
+def test_subwords_are_scored_as_whole_words():
+    def bleu(text):
+        lists = _core.NBestLists([[_core.Translation(text, 0, [0])]])
+        return 100 * _core.Pool(["a b@@ c d e fg"], 1, "@@").merge(lists, 1)[1]
+
+    assert bleu("a bc d e f@@ g@@") == pytest.approx(100)
+    assert bleu("a b@@ x d e fg") == pytest.approx(TOKEN_BLEU.corpus_score(["a bx d e fg"], [["a bc d e fg"]]).score)

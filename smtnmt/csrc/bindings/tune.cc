@@ -5,7 +5,7 @@ namespace smtnmt {
 
 void bind_tune(py::module_& module) {
   py::class_<Pool>(module, "Pool")
-      .def(py::init<const std::vector<std::string>&, std::size_t>())
+      .def(py::init<const std::vector<std::string>&, std::size_t, std::string>())
       .def(
           "merge",
           [](Pool& pool, const NBestLists& nbest, std::size_t threads) {

@@ -6,12 +6,23 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "text/split.h"
 
 namespace smtnmt {
 
-Pool::Pool(const std::vector<std::string>& references, std::size_t features) : features_(features) {
+std::string Pool::whole_words(std::string_view text) const {
+  if (joiner_.empty()) return std::string(text);
+  std::string words;
+  for_each_token(text, [&](std::string_view token) {
+    token.ends_with(joiner_) ? words += token.substr(0, token.size() - joiner_.size()) : (words += token) += ' ';
+  });
+  return words;
+}
+
+Pool::Pool(const std::vector<std::string>& references, std::size_t features, std::string joiner)
+    : joiner_(std::move(joiner)), features_(features) {
   for (const std::string& text : references) {
-    lists_.push_back({Reference(text), std::vector<std::vector<float>>(features)});
+    lists_.push_back({Reference(whole_words(text)), std::vector<std::vector<float>>(features)});
     reference_length_ += lists_.back().reference.length();
   }
 }
@@ -22,13 +33,13 @@ Pool::Merge Pool::merge(const NBestLists& nbest, std::size_t threads) {
   std::vector<std::size_t> added(lists_.size());
   const auto merge_list = [&](std::size_t sentence, std::size_t) {
     List& list = lists_[sentence];
-    first[sentence] = list.reference.compare(nbest.lists[sentence].at(0).text);
+    first[sentence] = list.reference.compare(whole_words(nbest.lists[sentence].at(0).text));
     for (const Translation& translation : nbest.lists[sentence]) {
       std::uint64_t hash = std::hash<std::string>{}(translation.text);
       for (const float value : translation.features) hash = mix(hash, std::bit_cast<std::uint32_t>(value));
       if (!list.index.insert(hash, [&](std::uint32_t known) { return list.hashes[known] == hash; }).second) continue;
       list.hashes.push_back(hash);
-      list.counts.push_back(list.reference.compare(translation.text));
+      list.counts.push_back(list.reference.compare(whole_words(translation.text)));
       for (std::size_t k = 0; k < features_; ++k) list.features[k].push_back(translation.features.at(k));
       ++added[sentence];
     }

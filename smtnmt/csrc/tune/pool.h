@@ -25,7 +25,8 @@ class Pool {
     double bleu;        // Of the first of each list, from 0 to 1.
   };
 
-  Pool(const std::vector<std::string>& references, std::size_t features);
+  // BLEU counts whole words: a token that ends in `joiner`, if that is not empty, makes one with the next.
+  Pool(const std::vector<std::string>& references, std::size_t features, std::string joiner);
 
   // One list for each reference.
   Merge merge(const NBestLists& nbest, std::size_t threads);
@@ -35,6 +36,9 @@ class Pool {
   std::size_t reference_length() const { return reference_length_; }
 
  private:
+  std::string whole_words(std::string_view text) const;
+
+  std::string joiner_;
   std::vector<List> lists_;
   std::size_t features_, reference_length_ = 0;
 };
