@@ -120,6 +120,7 @@ class Decoder:
         weights: Sequence[float],
         stack_size: int,
         beam_width: float,
+        list_beam_width: float,
         distortion_limit: int,
         table_limit: int,
         context_gain: float,

@@ -6,6 +6,8 @@ Run it on an idle machine. Figures are kept in WORK/figures.json, so `--stage` c
 import json
 import os
 import shutil
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -198,7 +200,9 @@ def main(data: Path, work: Path, moses: Path, fast_align: Path, threads: int, st
     for stage in stages:
         click.echo(f"Measuring: {stage}", err=True)
         write_lines(kept, [json.dumps(figures)])
-        figures[stage] = getattr(benchmark, stage.replace("-", "_"))()
+        # A job's peak memory is at least its parent's, so each stage starts from a small one.
+        with ProcessPoolExecutor(1, get_context("fork")) as pool:
+            figures[stage] = pool.submit(getattr(benchmark, stage.replace("-", "_"))).result()
     write_lines(kept, [json.dumps(figures)])
     click.echo(comparison(json.loads(kept.read_bytes()), POP_LIMITS))
 

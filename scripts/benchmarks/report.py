@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+ROUNDING = 5e-5  # Moses2 prints six digits of each score.
+
 
 def comparison(figures: dict[str, Any], pop_limits: Sequence[int]) -> str:
     """A Markdown table of the stages that have been measured. Each cell gives smtnmt's figure, then the peer's."""
@@ -33,7 +35,7 @@ def _rows(figures: dict[str, Any], pop_limits: Sequence[int]) -> Iterator[tuple[
         for peer in (point for point in found["Moses2"] if point["limit"] in pop_limits):
             # The same flag, or a higher limit if that scores worse.
             allowed = [point for point in found["smtnmt"] if point["limit"] >= peer["limit"]]
-            ours = next((point for point in allowed if point["score"] >= peer["score"]), allowed[-1])
+            ours = next((point for point in allowed if point["score"] >= peer["score"] - ROUNDING), allowed[-1])
             note = f" (ours at {ours['limit']})" if ours["limit"] != peer["limit"] else ""
             scores = f"Mean score {ours['score']:.4f} / {peer['score']:.4f}"
             yield f"Decoding, pop limit {peer['limit']}{note}", ours["cost"], peer["cost"], scores

@@ -91,6 +91,13 @@ def trained_model(table_path: Path, language_model: Path, search: SearchOptions)
     return PhraseModel(table_path, table, (open_binary(language_model),), reordering, features, search)
 
 
+def _beam_width(model: PhraseModel) -> float:
+    """Where one translation is far ahead, this spares filling the stack with hypotheses that cannot catch up."""
+    weights = [abs(weight) for weight in model.weights[:-1]]
+    language = sum(weights[-2 - len(model.language_models) : -2])
+    return max(language, sum(weights) / len(weights)) * (10 + math.log(model.search.stack_size))
+
+
 class Decoder:
     """Translates tokenised lines. It keeps the options of recent phrases, so make one and keep it."""
 
@@ -104,7 +111,8 @@ class Decoder:
                 *reordering_columns(model.reordering),
                 model.weights,
                 stack_size=model.search.stack_size,
-                beam_width=model.search.beam_width,
+                beam_width=model.search.beam_width or _beam_width(model),
+                list_beam_width=model.search.beam_width or math.inf,
                 distortion_limit=min(model.search.distortion_limit, _core.MAX_PHRASE_LENGTH),
                 table_limit=model.search.table_limit,
                 # The search expects context to raise a phrase's language model score by at most this many nats.

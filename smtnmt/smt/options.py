@@ -37,7 +37,9 @@ class LanguageModelOptions(Settings):
 
 class SearchOptions(Settings):
     stack_size: int = Field(40, ge=1, le=LARGEST_STACK, description="Hypotheses kept for each number of covered words.")
-    beam_width: float = Field(11.5, gt=0, description="How far below the best a kept hypothesis may score.")
+    beam_width: float | None = Field(
+        None, gt=0, description="How far below the best a kept hypothesis may score. By default it follows the weights."
+    )
     distortion_limit: int = Field(6, ge=-1, description="Longest jump, in words. -1 allows the most, which is 63.")
     table_limit: int = Field(20, ge=0, le=1_000_000, description="Translations tried for a phrase. 0 tries all.")
 

@@ -23,14 +23,14 @@ void bind_search(py::module_& module) {
   py::class_<Decoder>(module, "Decoder")
       .def(py::init([](std::shared_ptr<PhraseTable> table, std::vector<std::shared_ptr<LanguageModel>> language_models,
                        ReorderingColumns backward, ReorderingColumns forward, std::vector<float> weights,
-                       std::size_t stack_size, float beam_width, int distortion_limit, std::size_t table_limit,
-                       float context_gain) {
+                       std::size_t stack_size, float beam_width, float list_beam_width, int distortion_limit,
+                       std::size_t table_limit, float context_gain) {
              return std::make_unique<Decoder>(
                  Model{table, {language_models.begin(), language_models.end()}, backward, forward}, weights,
-                 SearchOptions{stack_size, beam_width, distortion_limit, table_limit, context_gain});
+                 SearchOptions{stack_size, beam_width, list_beam_width, distortion_limit, table_limit, context_gain});
            }),
            "table"_a, "language_models"_a, "backward"_a, "forward"_a, "weights"_a, "stack_size"_a, "beam_width"_a,
-           "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
+           "list_beam_width"_a, "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
       .def(
           "translate",
           [](const Decoder& decoder, const std::vector<std::string>& lines, std::size_t nbest, std::size_t threads) {

@@ -65,7 +65,8 @@ void Search::offer(const Hypothesis& hypothesis, const Extension& extension, Bou
 const Lattice& Search::run(const Sentence& sentence, bool keep_all_arcs) {
   const std::uint32_t length = sentence.length();
   const auto open = [&](std::uint32_t covered) {
-    stack(covered).reset(options_.stack_size, options_.beam_width, keep_all_arcs);
+    stack(covered).reset(options_.stack_size, keep_all_arcs ? options_.list_beam_width : options_.beam_width,
+                         keep_all_arcs);
   };
   future_.assign(sentence, options_.distortion_limit, distortion_weight_);
   lattice_.clear();

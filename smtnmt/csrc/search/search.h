@@ -11,8 +11,9 @@ namespace smtnmt {
 
 struct SearchOptions {
   std::size_t stack_size;
-  float beam_width;      // In units of the model score.
-  int distortion_limit;  // At most Coverage::kWindow.
+  float beam_width;       // In units of the model score.
+  float list_beam_width;  // The same where an n-best list is wanted.
+  int distortion_limit;   // At most Coverage::kWindow.
   std::size_t table_limit;
   float context_gain;  // See OptionSource.
 };

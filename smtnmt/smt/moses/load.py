@@ -151,7 +151,7 @@ def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float], re
     try:
         return SearchOptions(
             stack_size=math.ceil(pops / _POPS_FOR_A_HYPOTHESIS) if values["search-algorithm"] else stack,
-            beam_width=-math.log(threshold) if threshold > 0 else 1e30,
+            beam_width=None if values["search-algorithm"] else -math.log(threshold) if threshold > 0 else 1e30,
             distortion_limit=max(values["distortion-limit"], -1),
             table_limit=table.line.parse_integer(table.arguments.get("table-limit", "20")),
         )
