@@ -20,3 +20,9 @@ phrases:
 
 systems:
   pbsmt: {}
+
+paper:
+  name: Chen and Avgustinova 2019
+  data: wmt19-cs-pl
+  bleu:
+    pbsmt: {devtest: "11.58", test: "9.62"}

@@ -1,6 +1,7 @@
 import json
 import re
 from pathlib import Path
+from typing import get_args
 
 from pydantic import BaseModel
 
@@ -14,7 +15,7 @@ def setting_rows(schema, prefix=""):
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
             yield from setting_rows(field.annotation, f"{name}.")
         else:
-            choices = ", ".join(f"`{choice}`" for choice in getattr(field.annotation, "__args__", ()))
+            choices = ", ".join(f"`{choice}`" for choice in get_args(field.annotation) if isinstance(choice, str))
             default = json.dumps(field.default).strip('"')
             yield f"| `{prefix}{name}` | `{default}` | {field.description}{choices and f' One of {choices}.'} |\n"
 

@@ -38,13 +38,18 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
 
     A byte-order mark overrides `encoding`. Only a line feed ends a line.
     """
-    name = "standard input" if path == STDIN else path
+    return decode_blocks("standard input" if path == STDIN else path, read_bytes(path, error), encoding, error)
+
+
+def decode_blocks(
+    name: object, pieces: Iterable[bytes], encoding: str, error: type[SmtnmtError] = CorpusError
+) -> Iterator[str]:
     if webencodings.lookup(encoding) is None:
         raise error(f"{name}: the encoding {encoding!r} is unknown. Use a name such as utf-8 or windows-1250.")
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     line_number, unfinished = 1, ""
     try:
-        for piece in read_bytes(path, error):
+        for piece in pieces:
             # The decoder waits for three bytes in case they are a mark, but a short first line wants its answer.
             text = decoder.decode(piece, final=decoder.encoding is None and len(piece) < 3 and piece.endswith(b"\n"))
             lines, line_feed, unfinished = (unfinished + text).rpartition("\n")
@@ -63,6 +68,8 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
             f"{name}, line {line_number}: byte 0x{cause.object[cause.start]:02x} is not valid {cause.encoding}. "
             "Save the file as UTF-8, or name its encoding with --encoding or the `encoding` setting of its own entry."
         ) from None
+    if line_number == 1 and unfinished.count("\r") > 2:
+        raise error(f"{name}: its lines end in a carriage return alone. Save it with Unix or Windows line ends.")
     if unfinished.strip("\ufeff"):
         yield _tidy(unfinished + "\n")
 
@@ -71,10 +78,13 @@ def _tidy(block: str) -> str:
     return block.replace("\ufeff", "").replace("\r\n", "\n")
 
 
+def split_block(block: str) -> list[str]:
+    return block[:-1].split("\n")
+
+
 def read_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
     """The lines without their ends, as many at a time as have arrived."""
-    for block in read_blocks(path, encoding):
-        yield block[:-1].split("\n")
+    return map(split_block, read_blocks(path, encoding))
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:

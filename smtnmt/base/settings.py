@@ -1,6 +1,10 @@
 """The base of every group of settings."""
 
-from pydantic import BaseModel, ConfigDict
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 
 class Settings(BaseModel):
@@ -8,3 +12,20 @@ class Settings(BaseModel):
 
     # Validators are built when first used, which keeps commands quick to start.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Text(str):
+    """A scalar that brings the folder of its file with it through validation."""
+
+    folder: Path
+
+
+def anchored(value: str | Path) -> Path:
+    """A path made absolute from the folder of the file that wrote it, or else from the working directory."""
+    folder = value.folder if isinstance(value, Text) else Path.cwd()
+    return Path(os.path.normpath(folder / os.path.expanduser(value)))  # noqa: PTH111 (pathlib's raises on ~name)
+
+
+RelativePath = Annotated[
+    Path, BeforeValidator(lambda value: anchored(value) if isinstance(value, str | Path) else value)
+]

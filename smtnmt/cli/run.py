@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from smtnmt.cli.shared import PATH, resource_options, write_out
+from smtnmt.cli.shared import PATH, cache_option, resource_options, write_out
 
 if TYPE_CHECKING:
     from smtnmt.base.machine import Resources
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Change a setting, as in lm.order=4.")
 @click.option("--only", multiple=True, metavar="SYSTEM", help="Train just this system of the recipe.")
 @click.option("--out", type=PATH, metavar="DIR", help="Folder for the results.  [default: runs/<recipe name>]")
-@click.option("--cache", type=PATH, metavar="DIR", help="Folder for finished steps.  [default: the user's cache]")
+@cache_option
 @click.option("--moses", type=PATH, metavar="DIR", help="Your Moses, for --set engine=moses.")
 @click.option("--fast-align", type=PATH, metavar="DIR", help="Your fast_align and atools, for the same.")
 @click.option("--dry-run", is_flag=True, help="Say what would run and why, and stop.")
@@ -36,7 +36,7 @@ def command(
 
     Finished steps are cached, so a run that was stopped goes on from where it was.
     """
-    from smtnmt.engine import Store, stderr_reporter
+    from smtnmt.engine import Store
     from smtnmt.evaluate.table import format_scores
     from smtnmt.recipe.runner import prepare
     from smtnmt.smt.moses.installed import Installed
@@ -48,8 +48,8 @@ def command(
         if dry_run:
             write_out(
                 f"cached  {step.label}" if step.cached else f"to run  {step.label}: {step.reason}"
-                for step in job.plan(store)
+                for step in job.plan(store, resources)
             )
         else:
-            write_out([format_scores(job.execute(store, resources, stderr_reporter))])
+            write_out([format_scores(job.execute(store, resources))])
             click.echo(f"Models, translations and results.json are in {job.out}", err=True)

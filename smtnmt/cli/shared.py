@@ -18,6 +18,9 @@ PATH = click.Path(path_type=Path)
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="Of input text without a byte-order mark."
 )
+cache_option = click.option(
+    "--cache", type=PATH, metavar="DIR", help="Folder for finished steps.  [default: the user's cache]"
+)
 threads_option = click.option("--threads", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
 
 

@@ -2,18 +2,24 @@ from pathlib import Path
 
 import click
 
-from smtnmt.cli.shared import PATH, encoding_option, threads_option, write_out
+from smtnmt.cli.shared import PATH, threads_option, write_out
 
 
 @click.command("translate")
 @click.argument("folder", type=PATH, metavar="MODEL_DIR")
+@click.option(
+    "--input-format",
+    type=click.Choice(["text", "sgm", "wmt-xml"]),
+    help="The output has the same.  [default: text, unless the input starts as SGM or WMT XML does]",
+)
+@click.option("--encoding", help="Of input without a byte-order mark.  [default: utf-8, or what XML declares]")
 @threads_option
-@encoding_option
-def command(folder: Path, threads: int | None, encoding: str) -> None:
-    """Translate raw text from standard input, line for line."""
-    from smtnmt.base.files import STDIN, read_batches
+def command(folder: Path, input_format: str | None, encoding: str | None, threads: int | None) -> None:
+    """Translate standard input: raw text line for line, or a whole SGM or WMT XML document."""
+    from smtnmt.base.files import STDIN, read_bytes
+    from smtnmt.corpus.translating import translate_stream
     from smtnmt.systems.model import load
 
     model = load(folder, threads)
-    for lines in read_batches(STDIN, encoding):
-        write_out(model.translate(lines))
+    for lines in translate_stream(read_bytes(STDIN), model.translate, model.manifest.target, input_format, encoding):
+        write_out(lines)

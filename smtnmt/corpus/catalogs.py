@@ -6,16 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-import polib
-
 from smtnmt.base.errors import CorpusError
+from smtnmt.corpus.formats.gettext import parse_mo
 from smtnmt.corpus.parallel import Pair
-from smtnmt.text.normalise import normalise
 
 # Compiled catalogs only: some wheels ship no others, and they hold no fuzzy, obsolete or untranslated entries.
 _CATALOG = re.compile(r"(?P<folder>.*)/(?P<locale>[^/]+)/LC_MESSAGES/(?P<domain>[^/]+)\.mo")
-# A menu label such as "Save _As", whose underscore marks the keyboard shortcut.
-_MENU_LABEL = re.compile(r"(?:[A-Z][A-Za-z ]{0,30})?_[A-Za-z][^_%{]{0,30}")
 
 
 class JoinedCatalogs(NamedTuple):
@@ -48,15 +44,8 @@ def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:
     for wheel in wheels:
         with ZipFile(wheel) as archive:
             for catalog, member in _catalogs(archive.namelist(), language).items():
-                # polib takes a catalog's bytes in place of a path, though its type stubs do not say so.
-                for entry in polib.mofile(archive.read(member)):  # type: ignore[call-overload]
-                    # Languages differ in their plural forms, but the first is the singular in nearly all.
-                    text = normalise(entry.msgstr_plural.get(0, entry.msgstr))
-                    if _MENU_LABEL.fullmatch(entry.msgid):
-                        text = text.replace("_", "")
-                    left_in_english = " " in text and text == normalise(entry.msgid)
-                    if text and not left_in_english:
-                        translations[_Message(catalog, entry.msgctxt or "", entry.msgid)] = text
+                for message, text in parse_mo(f"{wheel}/{member}", archive.read(member)):
+                    translations[_Message(catalog, *message)] = text
     return translations
 
 

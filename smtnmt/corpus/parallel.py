@@ -1,37 +1,53 @@
 """Pairs of files in which line N of one translates line N of the other."""
 
-from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Any
 
 from smtnmt.base.files import read_blocks, read_lines, replacing, require_equal_lines
+
+_ROWS_AT_ONCE = 2000
 
 Pair = tuple[str, str]
 FilePair = tuple[Path, Path]
 """The source file and the target file."""
 
 
-def count_lines(path: Path, encoding: str = "utf-8") -> int:
-    return sum(block.count("\n") for block in read_blocks(path, encoding))
+def count_lines(path: Path) -> int:
+    return sum(block.count("\n") for block in read_blocks(path))
 
 
-def read_pairs(source: Path, target: Path, encoding: str = "utf-8") -> Iterator[Pair]:
-    """Raises CorpusError at the end of the shorter file if the counts differ."""
-    pairs = zip_longest(read_lines(source, encoding), read_lines(target, encoding))
-    for shorter, pair in enumerate(pairs):
-        if None in pair:
-            longer = shorter + 1 + sum(1 for _ in pairs)
-            source_count, target_count = (shorter, longer) if pair[0] is None else (longer, shorter)
-            require_equal_lines(source, source_count, target, target_count)
-        yield pair
+def side_by_side(names: Sequence[object], sides: Sequence[Iterable[str]]) -> Iterator[Any]:
+    """Tuples of one line from each side. Raises CorpusError at the end of the shorter one if the counts differ."""
+    rows = zip_longest(*sides)
+    for shorter, row in enumerate(rows):
+        if None in row:
+            longer = shorter + 1 + sum(1 for _ in rows)
+            first, second = (shorter, longer) if row[0] is None else (longer, shorter)
+            require_equal_lines(names[0], first, names[1], second)
+        yield row
+
+
+def read_pairs(source: Path, target: Path) -> Iterator[Pair]:
+    return side_by_side((source, target), (read_lines(source), read_lines(target)))
+
+
+def write_rows(paths: Sequence[Path], rows: Iterable[Sequence[str]]) -> int:
+    """A file for each column, with line breaks inside a cell as spaces. Returns the number of rows.
+
+    Writes no file if `rows` raises.
+    """
+    count, rest = 0, iter(rows)
+    with ExitStack() as stack:
+        files = [stack.enter_context(replacing(path)) for path in paths]
+        while batch := list(islice(rest, _ROWS_AT_ONCE)):
+            for file, cells in zip(files, zip(*batch, strict=True), strict=True):
+                file.write("".join([cell.replace("\n", " ") + "\n" for cell in cells]).encode())
+            count += len(batch)
+    return count
 
 
 def write_pairs(source: Path, target: Path, pairs: Iterable[Pair]) -> int:
-    """Returns the number of pairs. Writes neither file if `pairs` raises."""
-    count = 0
-    with replacing(source) as source_file, replacing(target) as target_file:
-        for source_line, target_line in pairs:
-            source_file.write(f"{source_line}\n".encode())
-            target_file.write(f"{target_line}\n".encode())
-            count += 1
-    return count
+    return write_rows((source, target), pairs)

@@ -6,7 +6,6 @@ Random choices are hashes of the seed, so that they are the same on every Python
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
@@ -26,28 +25,26 @@ class _Candidate(NamedTuple):
     pair: Pair
 
 
-def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int, encoding: str = "utf-8") -> tuple[int, int]:
+def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int) -> tuple[int, int]:
     """Writes a random two thirds to `tune` and the rest to `devtest`, in their order. Returns both sizes."""
-    count = count_lines(dev[0], encoding)
+    count = count_lines(dev[0])
     blind = set(sorted(range(count), key=lambda index: _lot(seed, index))[: count // 3])
     return (
-        write_pairs(*tune, (pair for i, pair in enumerate(read_pairs(*dev, encoding)) if i not in blind)),
-        write_pairs(*devtest, (pair for i, pair in enumerate(read_pairs(*dev, encoding)) if i in blind)),
+        write_pairs(*tune, (pair for i, pair in enumerate(read_pairs(*dev)) if i not in blind)),
+        write_pairs(*devtest, (pair for i, pair in enumerate(read_pairs(*dev)) if i in blind)),
     )
 
 
-def hold_out(corpora: Sequence[tuple[Path, Path, str]], dev: FilePair | None, test: FilePair | None, seed: int) -> None:
+def hold_out(corpora: Sequence[FilePair], dev: FilePair | None, test: FilePair | None, seed: int) -> None:
     """Draws distinct pairs, full sentences first, for `dev` and `test` (None: not wanted).
 
-    Each corpus is two files and their encoding. They stay as they are:
-    `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
+    The corpora stay as they are: `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
     """
-    names = ", ".join(str(source) for source, *_ in corpora)
     advice = "Add more text, or give `dev` and `test` sets in the data file."
     candidates = _best_candidates(chain.from_iterable(read_pairs(*corpus) for corpus in corpora), seed)
     if len(candidates) < _MIN_CORPUS:
         raise CorpusError(
-            f"{names}: holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
+            f"Holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
             f"but there are {len(candidates)}. {advice}"
         )
     dev_size = max(_MIN_DEV, MAX_DEV * len(candidates) // _FULL_SIZE_CORPUS) if dev else 0

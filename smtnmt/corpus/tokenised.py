@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_blocks
+from smtnmt.base.files import read_blocks, split_block
 from smtnmt.text.whitespace import plain_spaces
 
 
@@ -14,7 +14,7 @@ def read_tokenised_blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def read_tokenised_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
-    return (block[:-1].split("\n") for block in read_tokenised_blocks(path, encoding))
+    return map(split_block, read_tokenised_blocks(path, encoding))
 
 
 def read_tokenised(path: Path, encoding: str = "utf-8") -> list[str]:

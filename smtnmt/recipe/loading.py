@@ -1,30 +1,19 @@
 """Reads a recipe or a data file, with what it extends and the command line's overrides, into a schema."""
 
-import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import read_blocks
+from smtnmt.base.settings import anchored
 from smtnmt.recipe import faults
-from smtnmt.recipe.nodes import Node, Source, Text, merge, parse
+from smtnmt.recipe.nodes import Node, Source, merge, parse
 
 Schema = TypeVar("Schema", bound=BaseModel)
-
-
-def _anchor(value: object) -> object:
-    if not isinstance(value, str | Path):
-        return value
-    folder = value.folder if isinstance(value, Text) else Path.cwd()
-    return Path(os.path.normpath(folder / os.path.expanduser(value)))  # noqa: PTH111 (pathlib's raises on ~name)
-
-
-RelativePath = Annotated[Path, BeforeValidator(_anchor)]
-"""A path made absolute from the folder of the file that wrote it, or else from the working directory."""
 
 
 def load_settings(
@@ -64,7 +53,7 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> Node:
     root = replace(root, value=entries)
     if extends is None:
         return root
-    parent = _anchor(extends.plain())
+    parent = anchored(name) if isinstance(name := extends.plain(), str) else None
     if not isinstance(parent, Path):
         raise RecipeError(f"{extends.place}: extends should be the path of one file, such as base.yaml.")
     if not parent.is_file():

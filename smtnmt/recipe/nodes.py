@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from smtnmt.base.errors import RecipeError
+from smtnmt.base.settings import Text
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map"))
@@ -27,12 +28,6 @@ class Source:
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}" if self.has_lines else self.name
-
-
-class Text(str):
-    """A scalar that brings its source's folder with it through validation."""
-
-    folder: Path
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,14 +13,20 @@ from typing import Any
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import write_lines
 from smtnmt.base.machine import Resources
+from smtnmt.corpus.audit import findings
 from smtnmt.engine import Output, PlannedStep, Reporter, Results, Store, plan, publish, run_steps, stderr_reporter
+from smtnmt.engine.step import in_order, upstream
+from smtnmt.evaluate.table import format_audit
+from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.loading import load_settings
-from smtnmt.recipe.schema import HELD_OUT_FOLDER, DataFile, Recipe
+from smtnmt.recipe.schema import HELD_OUT_FOLDER, Paper, Recipe
 from smtnmt.smt.moses.installed import Installed
 from smtnmt.smt.native import require_programs
+from smtnmt.systems.cleaning import clean_text
 from smtnmt.systems.compose import COPY, System, copy_system, trained_system
 from smtnmt.systems.data import Data
 from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.sources import ReadFiles
 
 RESULTS_FORMAT = 1
 
@@ -36,17 +43,23 @@ class Job:
     out: Path
     data: Data
     systems: Mapping[str, System]
+    paper: Paper | None
 
-    def plan(self, store: Store) -> list[PlannedStep]:
-        checks = self.data.given.checks()
-        for check in checks:
-            if not plan([check], store)[0].cached:
-                check.check()
+    def plan(self, store: Store, resources: Resources) -> list[PlannedStep]:
+        for step in self._local_reads():
+            if not plan([step], store)[0].cached:
+                with TemporaryDirectory(prefix="smtnmt-", dir=resources.tmp) as folder:
+                    step.check(Path(folder))
         return plan(self._targets(), store)
 
-    def execute(self, store: Store, resources: Resources, reporter: Callable[[], Reporter]) -> dict[str, Any]:
+    def execute(self, store: Store, resources: Resources, quiet: bool = False) -> dict[str, Any]:
+        reporter = Reporter if quiet else stderr_reporter
         self.out.mkdir(parents=True, exist_ok=True)
-        run_steps(self.data.given.checks(), store, resources)
+        run_steps(self._local_reads(), store, resources)  # In silence, so that a faulty file gives one message.
+        audited = run_steps(self._audits(), store, resources, reporter())
+        for text in dict.fromkeys(audited.path(audit).read_bytes() for audit in self._audits() if not quiet):
+            audit = json.loads(text)
+            print("", format_audit(audit), "", *findings(audit), sep="\n", file=sys.stderr)
         results = run_steps(self._targets(), store, resources, reporter())
         for name, output in self._files().items():
             publish(results.path(output), self.out / name)
@@ -57,9 +70,16 @@ class Job:
                 publish(draft, self.out / draft.name)
         return summary
 
+    def _local_reads(self) -> list[ReadFiles]:
+        return [step for step in in_order(self._targets()) if isinstance(step, ReadFiles) and not upstream(step)]
+
+    def _audits(self) -> list[Output]:
+        return [system.details["audit"] for system in self.systems.values() if system.details]
+
     def _targets(self) -> list[Output]:
         scores = [scores for system in self.systems.values() for scores in system.scores.values()]
-        return [*scores, *self._files().values()]
+        details = [detail for system in self.systems.values() for detail in system.details.values()]
+        return [*scores, *details, *self._files().values()]
 
     def _files(self) -> dict[str, Output]:
         given = self.data.given
@@ -68,20 +88,29 @@ class Job:
             files |= {f"{name}/{test}.{given.target}": text for test, text in system.translations.items()}
             files |= {f"{name}/model": system.model} if system.model else {}
         for test, pair in self.data.scored.items():
-            for language, text in (given.source, pair.source), (given.target, pair.target):
-                if isinstance(text, Output):
-                    files[f"{HELD_OUT_FOLDER}/{test}.{language}"] = text
+            if test not in given.tests:
+                files[f"{HELD_OUT_FOLDER}/{test}.{given.source}"] = pair.source
+                files[f"{HELD_OUT_FOLDER}/{test}.{given.target}"] = pair.target
         return files
 
     def _summary(self, results: Results) -> dict[str, Any]:
-        systems: dict[str, Any] = {}
-        for name, system in self.systems.items():
-            scores = {test: json.loads(results.path(file).read_bytes()) for test, file in system.scores.items()}
-            systems[name] = {"scores": scores}
-            if system.tuning:
-                systems[name]["tuning_bleu"] = json.loads(results.path(system.tuning).read_bytes())["bleu"]
-        languages = {"source": self.data.given.source, "target": self.data.given.target}
-        return {"format": RESULTS_FORMAT, "recipe": self.name, **languages, "systems": systems}
+        def load(outputs: Mapping[str, Output]) -> dict[str, Any]:
+            return {name: json.loads(results.path(output).read_bytes()) for name, output in outputs.items()}
+
+        given = self.data.given
+        summary = {"format": RESULTS_FORMAT, "recipe": self.name, "source": given.source, "target": given.target}
+        systems = {
+            name: {"scores": load(system.scores), **load(system.details)} for name, system in self.systems.items()
+        }
+        paper = {"paper": self.paper.model_dump() | {"same_data": given.name == self.paper.data}} if self.paper else {}
+        return summary | {"systems": systems} | paper
+
+
+def check_data(path: Path, store: Store, resources: Resources) -> Any:
+    """The audit that a run with the default settings makes."""
+    defaults = SystemOptions()
+    audit = clean_text(load_settings(path, DataFile).given().complete(defaults.seed), defaults.text).audit
+    return json.loads(run_steps([audit], store, resources, stderr_reporter()).path(audit).read_bytes())
 
 
 def _load_recipe(path: Path, overrides: Sequence[str]) -> Recipe:
@@ -126,7 +155,7 @@ def prepare(
                     installed.require(options.align, tmp)
                 systems[name] = trained_system(name, complete, options, installed)
         folder = out if out and len(loaded) == 1 else (out or Path("runs")) / path.stem
-        jobs.append(Job(path.stem, folder, complete, systems))
+        jobs.append(Job(path.stem, folder, complete, systems, recipe.paper))
     return jobs
 
 
@@ -159,4 +188,4 @@ def run(
     resources = Resources.resolve(threads, memory, path(tmp))
     installed = Installed(path(moses), path(fast_align))
     [job] = prepare([Path(recipe)], path(data), overrides, systems, path(out), installed, resources.tmp)
-    return job.execute(Store(path(cache)), resources, Reporter if quiet else stderr_reporter)
+    return job.execute(Store(path(cache)), resources, quiet)

@@ -4,9 +4,10 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from unicodedata import is_normalized
 
 from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Output, Step
@@ -18,7 +19,7 @@ from smtnmt.systems.data import Data
 from smtnmt.systems.model import Model
 from smtnmt.systems.moses_engine import train_with_moses
 from smtnmt.systems.options import SystemOptions
-from smtnmt.systems.phrase_based import PhraseBasedParts, train_phrase_based
+from smtnmt.systems.phrase_based import train_phrase_based
 from smtnmt.systems.text import prepare_text
 
 COPY = "copy"
@@ -29,7 +30,7 @@ class System:
     translations: Mapping[str, Output]  # By test set.
     scores: Mapping[str, Output]
     model: Output | None = None
-    tuning: Input | None = None
+    details: Mapping[str, Output] = field(default_factory=dict)  # JSON files, by their key in `results.json`.
 
 
 def copy_system(data: Data) -> System:
@@ -50,20 +51,25 @@ def trained_system(name: str, data: Data, options: SystemOptions, installed: Ins
         label=f"{name}: pack model",
         languages=(data.given.source, data.given.target),
         pipelines=(text.source_pipeline, text.target_pipeline),
-        parts=parts,
+        table=parts.table,
+        language_model=parts.language_model,
+        features=parts.features,
         options=options,
-        data=raw | {f"mono.{corpus}": mono.text for corpus, mono in data.given.mono.items()},
+        data=raw | {f"mono.{corpus}": mono for corpus, mono in data.given.mono.items()},
     ).output()
-    return System(*_evaluate(name, translator or partial(Translate, model=model), data), model, parts.tuning)
+    details = {"audit": text.audit, "tuning_bleu": parts.curve} | (
+        {"expansion": text.expansion} if text.expansion else {}
+    )
+    return System(*_evaluate(name, translator or partial(Translate, model=model), data), model, details)
 
 
 def _evaluate(name: str, translator: Callable[..., Step], data: Data) -> tuple[dict[str, Output], dict[str, Output]]:
     translations, scores = {}, {}
     for test, pair in data.scored.items():
-        step = translator(label=f"{name}: translate {test}", text=pair.source, encoding=pair.encoding)
+        step = translator(label=f"{name}: translate {test}", text=pair.source)
         translations[test] = step.output("text")
         scores[test] = Score(
-            label=f"{name}: score {test}", hypotheses=translations[test], reference=pair.target, encoding=pair.encoding
+            label=f"{name}: score {test}", hypotheses=translations[test], reference=pair.target
         ).output("scores.json")
     return translations, scores
 
@@ -74,7 +80,9 @@ class PackModel(Step):
 
     languages: tuple[str, str]
     pipelines: tuple[Input, Input]
-    parts: PhraseBasedParts
+    table: Input
+    language_model: Input
+    features: Input
     options: SystemOptions
     data: Mapping[str, Input]
 
@@ -84,14 +92,14 @@ class PackModel(Step):
         out = context.out
         for pipeline, name in zip(self.pipelines, (manifest.SOURCE_PIPELINE, manifest.TARGET_PIPELINE), strict=True):
             shutil.copytree(context.path(pipeline), out / name)
-        _link_or_copy(context.path(self.parts.table), out / manifest.PHRASE_TABLE)
-        _link_or_copy(context.path(self.parts.language_model), out / manifest.LANGUAGE_MODEL)
+        _link_or_copy(context.path(self.table), out / manifest.PHRASE_TABLE)
+        _link_or_copy(context.path(self.language_model), out / manifest.LANGUAGE_MODEL)
         files = sorted(path for path in out.rglob("*") if path.is_file())
         manifest.Manifest(
             source=self.languages[0],
             target=self.languages[1],
             recipe=self.options,
-            features=json.loads(context.path(self.parts.tuning).read_bytes())["features"],
+            features=json.loads(context.path(self.features).read_bytes()),
             data={role: manifest.Fingerprint.of(context.path(text)) for role, text in self.data.items()},
             libraries={library: version(library) for library in self.libraries} | {"kenlm": KENLM_VERSION},
             files={path.relative_to(out).as_posix(): manifest.Fingerprint.of(path) for path in files},
@@ -114,13 +122,12 @@ class Translate(Step):
 
     model: Input | None
     text: Input
-    encoding: str
 
     def memory(self, input_bytes: int) -> int:
         return (256 << 20) + input_bytes  # The model is mapped, and may all be touched.
 
     def run(self, context: Context) -> None:
-        batches = read_batches(context.path(self.text), self.encoding)
+        batches = read_batches(context.path(self.text))
         if self.model is not None:
             batches = map(Model(context.path(self.model), context.resources.threads).translate, batches)
         write_lines(context.out / "text", (line for batch in batches for line in batch))
@@ -132,13 +139,18 @@ class Score(Step):
 
     hypotheses: Input
     reference: Input
-    encoding: str
 
     def run(self, context: Context) -> None:
-        references = list(read_lines(context.path(self.reference), self.encoding))
+        references = list(read_lines(context.path(self.reference)))
         if empty := [number for number, line in enumerate(references, 1) if not line.strip()]:
             context.warn(
                 f"{len(empty):,} reference lines are empty, first line {empty[0]}. They are scored as they are."
             )
-        scores = score(list(read_lines(context.path(self.hypotheses))), references)
+        hypotheses = list(read_lines(context.path(self.hypotheses)))
+        if decomposed := sum(not is_normalized("NFC", line) for line in references):
+            context.warn(
+                f"{decomposed:,} reference lines have decomposed letters, which never match a translation's. "
+                "Save the file as NFC."
+            )
+        scores = score(hypotheses, references)
         (context.out / "scores.json").write_text(json.dumps(scores))

@@ -9,8 +9,9 @@ from pathlib import Path
 from smtnmt.base.machine import Resources
 from smtnmt.smt.decoder import Decoder, trained_model
 from smtnmt.systems.manifest import LANGUAGE_MODEL, PHRASE_TABLE, SOURCE_PIPELINE, TARGET_PIPELINE, read_manifest
-from smtnmt.text.pieces import split_long
+from smtnmt.text.pieces import split_line
 from smtnmt.text.pipeline import Pipeline
+from smtnmt.text.quotes import match_quotes
 
 _LONGEST_PIECE = 200  # Tokens.
 _LINES_AT_ONCE = 10_000
@@ -38,10 +39,11 @@ class Model:
 def through_pipelines(
     lines: list[str], source: Pipeline, decode: Callable[[list[str]], list[str]], target: Pipeline
 ) -> list[str]:
-    """Translates raw lines with a decoder of tokens, which gets long lines in pieces."""
-    pieces = [split_long(line, _LONGEST_PIECE) for line in source.forward(lines)]
+    """Translates raw lines with a decoder of tokens, which gets them a sentence at a time."""
+    pieces = [split_line(line, _LONGEST_PIECE) for line in source.forward(lines)]
     decoded = iter(decode([piece for line in pieces for piece in line]))
-    return target.backward([" ".join(islice(decoded, len(line))) for line in pieces], lines)
+    translations = target.backward([" ".join(islice(decoded, len(line))) for line in pieces], lines)
+    return [match_quotes(*pair, target.language) for pair in zip(translations, lines, strict=True)]
 
 
 def load(folder: str | PathLike[str], threads: int | None = None) -> Model:

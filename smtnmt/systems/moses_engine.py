@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions, Tunin
 from smtnmt.systems.data import Parallel
 from smtnmt.systems.model import through_pipelines
 from smtnmt.systems.options import SystemOptions
-from smtnmt.systems.phrase_based import Align, PhraseBasedParts, language_model_of
+from smtnmt.systems.phrase_based import Align, PhraseBasedParts, language_model_of, write_tuning
 from smtnmt.systems.text import PreparedText
 from smtnmt.text.pipeline import Pipeline
 
@@ -70,11 +70,12 @@ def train_with_moses(
     decoding = Decoding(programs, tables, language_model, options.lm.order, options.search, options.moses.pop_limit)
     tuning = MosesTune(
         label=f"{name}: mert-moses.pl", decoding=decoding, corpus=text.tune, options=options.tuning, seed=options.seed
-    ).output("tuning.json")
+    )
     table = ConvertTables(label=f"{name}: convert tables", tables=tables).output("table")
+    parts = PhraseBasedParts(table, language_model, tuning)
     pipelines = text.source_pipeline, text.target_pipeline
-    translator = partial(MosesTranslate, decoding=decoding, tuning=tuning, pipelines=pipelines)
-    return PhraseBasedParts(table, language_model, tuning), translator
+    translator = partial(MosesTranslate, decoding=decoding, features=parts.features, pipelines=pipelines)
+    return parts, translator
 
 
 class _OutsideStep(Step):
@@ -119,8 +120,11 @@ class MosesTune(_OutsideStep):
         model, root = self.decoding.model(context, features), self.decoding.moses.folder
         ini = moses.tune(root, model, self.corpus.paths(context), self.options, self.seed, context.resources)
         weights = {name: values for name, (_, values) in read_ini(ini).weights.items()}
-        tuned = [asdict(replace(feature, weights=weights.get(feature.name, feature.weights))) for feature in features]
-        (context.out / "tuning.json").write_text(json.dumps({"features": tuned, "bleu": []}))
+        write_tuning(
+            context.out,
+            [replace(feature, weights=weights.get(feature.name, feature.weights)) for feature in features],
+            [],
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -140,15 +144,14 @@ class ConvertTables(Step):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MosesTranslate(_OutsideStep):
     decoding: Decoding
-    tuning: Input
+    features: Input
     pipelines: tuple[Input, Input]
     text: Input
-    encoding: str
 
     def run(self, context: Context) -> None:
-        features = tuple(Feature(**fields) for fields in json.loads(context.path(self.tuning).read_bytes())["features"])
+        features = tuple(Feature(**fields) for fields in json.loads(context.path(self.features).read_bytes()))
         model = self.decoding.model(context, features)
         decode = partial(moses.decode, self.decoding.moses.folder, model, resources=context.resources)
         source, target = (Pipeline.load(context.path(pipeline)) for pipeline in self.pipelines)
-        lines = list(read_lines(context.path(self.text), self.encoding))
+        lines = list(read_lines(context.path(self.text)))
         write_lines(context.out / "text", through_pipelines(lines, source, decode, target))

@@ -1,18 +1,31 @@
 """The settings of a whole system."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, StringConstraints
 
-from smtnmt.base.settings import Settings
+from smtnmt.base.settings import Settings, anchored
 from smtnmt.smt.options import AlignOptions, LanguageModelOptions, PhraseOptions, SearchOptions, TuningOptions
+from smtnmt.text.replace import read_rules
+
+
+def _rules(value: object) -> object:
+    """The rules themselves become the setting, so that keys and models hold no path."""
+    return read_rules(anchored(value)) if isinstance(value, str) else value
+
+
+_Letters = Annotated[str, StringConstraints(pattern=r"^\p{L}+$")]
 
 
 class TextOptions(Settings):
     truecase: bool = Field(True, description="Whether a sentence's first word takes its usual case.")
+    replace: Annotated[dict[_Letters, _Letters], BeforeValidator(_rules)] = Field(
+        {}, description="Respelling rules for source words: a rule file, or a mapping such as `{č: cz}`."
+    )
+    bpe_merges: int = Field(0, ge=0, le=1_000_000, description="Merges of a joint BPE. 0 keeps words whole.")
     max_tokens: int = Field(100, ge=1, le=10_000, description="Training pairs with a longer side are dropped.")
     keep_invariants: bool = Field(
-        True, description="Whether phrase pairs that change a number, an address, a placeholder or a bar are left out."
+        True, description="Whether phrase pairs that change a number, address, placeholder, bar or quote are left out."
     )
     drop_held_out: bool = Field(True, description="Whether lines that repeat a dev or test sentence are dropped.")
 

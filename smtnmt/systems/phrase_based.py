@@ -1,17 +1,20 @@
 """The steps that train a phrase-based system."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from smtnmt.base.files import read_lines
-from smtnmt.engine import Context, Input, Step
+from smtnmt.engine import Context, Input, Output, Step
 from smtnmt.smt import lm
-from smtnmt.smt.decoder import trained_model
+from smtnmt.smt.decoder import Feature, trained_model
 from smtnmt.smt.mert import tune
 from smtnmt.smt.options import AlignOptions, LanguageModelOptions, PhraseOptions, SearchOptions, TuningOptions
 from smtnmt.systems.data import Parallel
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.text import PreparedText
+from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.tokenise import invariant
 
 _MEGABYTE = 1 << 20
@@ -21,7 +24,20 @@ _MEGABYTE = 1 << 20
 class PhraseBasedParts:
     table: Input
     language_model: Input
-    tuning: Input  # JSON: the `features` with their weights, and the `bleu` of each round.
+    tuning: Step
+
+    @property
+    def features(self) -> Output:
+        return self.tuning.output("features.json")
+
+    @property
+    def curve(self) -> Output:
+        return self.tuning.output("bleu.json")
+
+
+def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> None:
+    (out / "features.json").write_text(json.dumps([asdict(feature) for feature in features]))
+    (out / "bleu.json").write_text(json.dumps(curve))
 
 
 def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) -> PhraseBasedParts:
@@ -42,8 +58,9 @@ def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) ->
         search=options.search,
         options=options.tuning,
         seed=options.seed,
+        subwords=bool(options.text.bpe_merges),
     )
-    return PhraseBasedParts(table.output("table"), language_model, tuning.output("tuning.json"))
+    return PhraseBasedParts(table.output("table"), language_model, tuning)
 
 
 def language_model_of(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
@@ -153,6 +170,7 @@ class Tune(Step):
     search: SearchOptions
     options: TuningOptions
     seed: int
+    subwords: bool
 
     def memory(self, input_bytes: int) -> int:
         return 1024 * _MEGABYTE + input_bytes
@@ -160,6 +178,6 @@ class Tune(Step):
     def run(self, context: Context) -> None:
         model = trained_model(context.path(self.table), context.path(self.language_model), self.search)
         sources, references = (list(read_lines(path)) for path in self.corpus.paths(context))
-        tuned = tune(model, sources, references, self.options, self.seed, context.resources.threads, context.progress)
-        result = {"features": [asdict(feature) for feature in tuned.model.features], "bleu": tuned.bleu}
-        (context.out / "tuning.json").write_text(json.dumps(result))
+        threads, joiner = context.resources.threads, CONTINUES if self.subwords else ""
+        tuned = tune(model, sources, references, self.options, self.seed, threads, context.progress, joiner)
+        write_tuning(context.out, tuned.model.features, tuned.bleu)

@@ -1,20 +1,23 @@
-"""From raw text to what a translator trains on, with the pipelines that do the same to new text."""
+"""From clean, tokenised text to what a translator trains on, with the pipelines that do the same to new text.
 
+Each transform is a step that makes it, and a step for each text that it changes. So systems whose pipelines start alike
+share those steps.
+"""
+
+import json
 import shutil
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_batches
-from smtnmt.corpus.cleaning import clean, describe
-from smtnmt.engine import Context, Input, Step
-from smtnmt.systems.data import Data, Parallel, pair_output, pair_paths
+from smtnmt.base.files import read_batches, read_blocks
+from smtnmt.engine import Context, Input, Output, Step
+from smtnmt.systems.cleaning import TEXT, TUNE, clean_text, tokenising, write_forward
+from smtnmt.systems.data import Data, Parallel, pair_paths
 from smtnmt.systems.options import TextOptions
-from smtnmt.text.normalise import Normaliser
+from smtnmt.text.bpe import Segmenter
 from smtnmt.text.pipeline import Pipeline
-from smtnmt.text.tokenise import Tokeniser
+from smtnmt.text.replace import Replacer
 from smtnmt.text.truecase import Truecaser
 
 
@@ -25,143 +28,141 @@ class PreparedText:
     train: Parallel  # All corpora, joined.
     target_texts: Mapping[str, Input]  # Each corpus's target side, and each monolingual text.
     tune: Parallel
+    audit: Output
+    expansion: Output | None  # JSON: each corpus's length after BPE, as a percentage.
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One language's texts, and the transforms that they have been through since tokenising."""
+
+    language: str
+    texts: Mapping[str, Output]
+    transforms: tuple[Output, ...] = ()
+    history: tuple[str, ...] = ()
+
+    @property
+    def training(self) -> tuple[Output, ...]:
+        return tuple(text for name, text in self.texts.items() if name != TUNE)
+
+    def through(self, verb: str, transform: Step) -> "_Side":
+        history = (*self.history, verb)
+        texts = {
+            name: ApplyLearned(
+                label=f"{'+'.join(history)} {name.lstrip('/')}.{self.language}", text=text, pipeline=transform.output()
+            ).output(TEXT)
+            for name, text in self.texts.items()
+        }
+        return replace(self, texts=texts, transforms=(*self.transforms, transform.output()), history=history)
+
+    def pipeline(self) -> Output:
+        label = f"pipeline {'+'.join(('tokenise', *self.history))} {self.language}"
+        return JoinPipeline(label=label, language=self.language, transforms=self.transforms).output()
 
 
 def prepare_text(data: Data, options: TextOptions) -> PreparedText:
-    given = data.given
-    languages = given.source, given.target
-
-    def tokenised(name: str, text: Input, encoding: str, language: str) -> Input:
-        return Tokenise(label=f"tokenise {name}.{language}", text=text, encoding=encoding, language=language).output(
-            _TEXT
+    clean = clean_text(data, options)
+    source, target = _Side(data.given.source, clean.source), _Side(data.given.target, clean.target)
+    if options.truecase:
+        source, target = (
+            side.through("truecase", LearnTruecaser(label=f"learn truecaser {side.language}", texts=side.training))
+            for side in (source, target)
         )
-
-    def tokenised_pair(name: str, pair: Parallel) -> tuple[Input, Input]:
-        return (
-            tokenised(name, pair.source, pair.encoding, given.source),
-            tokenised(name, pair.target, pair.encoding, given.target),
+    if options.replace:
+        source = source.through("replace", MakeReplacer(label="read replacement rules", rules=options.replace))
+    expansion = None
+    if options.bpe_merges:
+        after = "+".join(source.history) or "tokenise"
+        codes = LearnBpe(
+            label=f"learn BPE after {after}", texts=source.training + target.training, merges=options.bpe_merges
         )
-
-    # Sets that were drawn from the training corpora must leave them, whatever the setting.
-    unseen = {"dev": data.dev} if options.drop_held_out or not given.dev else {}
-    unseen |= data.tests if options.drop_held_out or not given.tests else {}
-    held_out = [tokenised_pair(name, pair) for name, pair in unseen.items()]
-    held_sources, held_targets = (tuple(pair[side] for pair in held_out) for side in (0, 1))
-
-    corpora = {
-        name: Clean(
-            label=f"clean {name}",
-            sides=tokenised_pair(name, pair),
-            held_out=(held_sources, held_targets),
-            max_tokens=options.max_tokens,
-        )
-        for name, pair in given.train.items()
-    }
-    monolingual = {
-        f"mono/{name}": Clean(
-            label=f"clean mono/{name}",
-            sides=(tokenised(f"mono/{name}", mono.text, mono.encoding, given.target),),
-            held_out=(held_targets,),
-            max_tokens=None,
-        ).output("0")
-        for name, mono in given.mono.items()
-    }
-    sources = {name: step.output("0") for name, step in corpora.items()}
-    targets = {name: step.output("1") for name, step in corpora.items()}
-    pipelines = {
-        language: LearnPipeline(
-            label=f"learn pipeline {language}", language=language, texts=tuple(texts), truecase=options.truecase
-        ).output()
-        for language, texts in zip(
-            languages, (sources.values(), [*targets.values(), *monolingual.values()]), strict=True
-        )
-    }
-
-    def finished(name: str, text: Input, language: str) -> Input:
-        return ApplyLearned(label=f"truecase {name}.{language}", text=text, pipeline=pipelines[language]).output(_TEXT)
-
-    pairs = {
-        name: Parallel(finished(name, sources[name], given.source), finished(name, targets[name], given.target))
-        for name in corpora
-    }
-    tune_source, tune_target = tokenised_pair("tune", data.tune)
+        words = _by_corpus(source, target)
+        source, target = source.through("bpe", codes), target.through("bpe", codes)
+        step = MeasureExpansion(label=f"measure BPE after {after}", words=words, pieces=_by_corpus(source, target))
+        expansion = step.output("expansion.json")
+    pairs = tuple(Parallel(source.texts[name], target.texts[name]) for name in data.given.train)
+    joined = JoinCorpora(label=f"join corpora after {'+'.join(source.history) or 'tokenise'}", corpora=pairs)
     return PreparedText(
-        pipelines[given.source],
-        pipelines[given.target],
-        pair_output(JoinCorpora(label="join corpora", corpora=tuple(pairs.values())), "train"),
-        {name: pair.target for name, pair in pairs.items()}
-        | {name: finished(name, text, given.target) for name, text in monolingual.items()},
-        Parallel(finished("tune", tune_source, given.source), finished("tune", tune_target, given.target)),
+        source.pipeline(),
+        target.pipeline(),
+        Parallel.of(joined, "train."),
+        {name: text for name, text in target.texts.items() if name != TUNE},
+        Parallel(source.texts[TUNE], target.texts[TUNE]),
+        clean.audit,
+        expansion,
     )
 
 
-_TEXT = "text"
+def _by_corpus(source: _Side, target: _Side) -> dict[str, tuple[Output, ...]]:
+    names = (name for name in target.texts if name != TUNE)
+    return {name: tuple(side.texts[name] for side in (source, target) if name in side.texts) for name in names}
 
 
-def _tokenising(language: str) -> Pipeline:
-    return Pipeline([Normaliser(language), Tokeniser(language)])
-
-
-def _write_forward(pipeline: Pipeline, batches: Iterable[list[str]], out: Path) -> None:
-    with out.open("wb") as file:
-        file.writelines(("\n".join(pipeline.forward(lines)) + "\n").encode() for lines in batches)
+def _batches(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]]:
+    return (batch for text in texts for batch in read_batches(context.path(text)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Tokenise(Step):
-    text: Input
-    encoding: str
-    language: str
-
-    def run(self, context: Context) -> None:
-        batches = read_batches(context.path(self.text), self.encoding)
-        _write_forward(_tokenising(self.language), batches, context.out / _TEXT)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Clean(Step):
-    """Writes each side under its number."""
-
-    sides: tuple[Input, ...]
-    held_out: tuple[tuple[Input, ...], ...]
-    max_tokens: int | None
-
-    def run(self, context: Context) -> None:
-        report = clean(
-            [context.path(side) for side in self.sides],
-            [context.out / str(number) for number in range(len(self.sides))],
-            [[context.path(text) for text in texts] for texts in self.held_out],
-            self.max_tokens,
-        )
-        if report["dropped"]:
-            context.warn(describe(report))
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class LearnPipeline(Step):
-    """Saves the whole pipeline of a language: the tokeniser, and what is learned from the tokenised `texts`."""
-
-    language: str
+class LearnTruecaser(Step):
     texts: tuple[Input, ...]
-    truecase: bool
 
     def run(self, context: Context) -> None:
-        batches = chain.from_iterable(read_batches(context.path(text)) for text in self.texts)
-        learned = [Truecaser.learn(batches)] if self.truecase else []
-        Pipeline([*_tokenising(self.language).transforms, *learned]).save(context.out)
+        Pipeline([Truecaser.learn(_batches(context, self.texts))]).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MakeReplacer(Step):
+    rules: Mapping[str, str]
+
+    def run(self, context: Context) -> None:
+        Pipeline([Replacer(self.rules)]).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LearnBpe(Step):
+    libraries = ("subword-nmt",)
+
+    texts: tuple[Input, ...]
+    merges: int
+
+    def memory(self, input_bytes: int) -> int:
+        return (512 << 20) + 4 * input_bytes
+
+    def run(self, context: Context) -> None:
+        Pipeline([Segmenter.learn(_batches(context, self.texts), self.merges)]).save(context.out)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ApplyLearned(Step):
-    """Takes tokenised text through the rest of a pipeline."""
-
     text: Input
     pipeline: Input
 
     def run(self, context: Context) -> None:
-        transforms = Pipeline.load(context.path(self.pipeline)).transforms
-        learned = Pipeline(transform for transform in transforms if not isinstance(transform, Normaliser | Tokeniser))
-        _write_forward(learned, read_batches(context.path(self.text)), context.out / _TEXT)
+        write_forward(Pipeline.load(context.path(self.pipeline)), context.path(self.text), context.out / TEXT)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class JoinPipeline(Step):
+    language: str
+    transforms: tuple[Input, ...]
+
+    def run(self, context: Context) -> None:
+        parts = [tokenising(self.language), *(Pipeline.load(context.path(part)) for part in self.transforms)]
+        Pipeline(transform for part in parts for transform in part.transforms).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MeasureExpansion(Step):
+    words: Mapping[str, tuple[Input, ...]]
+    pieces: Mapping[str, tuple[Input, ...]]
+
+    def run(self, context: Context) -> None:
+        def tokens(texts: tuple[Input, ...]) -> int:
+            blocks = (block for text in texts for block in read_blocks(context.path(text)))
+            return max(1, sum(block.count(" ") + block.count("\n") for block in blocks))
+
+        shares = {name: 100 * tokens(self.pieces[name]) / tokens(texts) for name, texts in self.words.items()}
+        (context.out / "expansion.json").write_text(json.dumps(shares))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -169,7 +170,7 @@ class JoinCorpora(Step):
     corpora: tuple[Parallel, ...]
 
     def run(self, context: Context) -> None:
-        for side, out in enumerate(pair_paths(context.out, "train")):
+        for side, out in enumerate(pair_paths(context.out, "train.")):
             with out.open("wb") as joined:
                 for corpus in self.corpora:
                     with corpus.paths(context)[side].open("rb") as part:

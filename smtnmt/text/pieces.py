@@ -1,11 +1,26 @@
-"""Cutting a line that is too long to translate at once."""
+"""Cutting a line into the pieces that are translated one by one."""
 
 import re
+from itertools import pairwise
 
-from smtnmt.text.tokens import STOP, read_token
+from smtnmt.text.quotes import DOUBLE_QUOTES
+from smtnmt.text.tokens import JOINED, STOP, read_token
 
 _STOP = re.compile(STOP)
+# A stop with its closing marks, before a word or an opening mark. After a number or a word of under three letters a dot
+# may be an ordinal's or an initial's, and the truecaser has marked the stops before lower-case words.
+_CLOSING = rf"(?:{JOINED}[{DOUBLE_QUOTES}]|[”)]) "
+_SENTENCE_END_PATTERN = re.compile(
+    rf"(?:(?<=[^\W\d]{{3}})|(?<=[)”])|(?= [!?])) {STOP} (?:{_CLOSING})*(?=[\w„(¿¡]|.{JOINED} )"
+)
 _INSIDE_CHUNK, _SPACE, _PUNCTUATION, _SENTENCE_END = range(4)
+
+
+def split_line(tokenised_line: str, max_tokens: int) -> list[str]:
+    """The line's sentences, and pieces of those that are too long. Joined with spaces, they give the line back."""
+    starts = [0, *(end.end() for end in _SENTENCE_END_PATTERN.finditer(tokenised_line))]
+    sentences = (tokenised_line[start : stop - 1] for start, stop in pairwise([*starts, len(tokenised_line) + 1]))
+    return [piece for sentence in sentences for piece in split_long(sentence, max_tokens)]
 
 
 def split_long(tokenised_line: str, max_tokens: int) -> list[str]:

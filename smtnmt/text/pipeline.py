@@ -6,12 +6,14 @@ from pathlib import Path
 
 from smtnmt.base.errors import ModelError
 from smtnmt.base.files import write_lines
+from smtnmt.text.bpe import Segmenter
 from smtnmt.text.normalise import Normaliser
+from smtnmt.text.replace import Replacer
 from smtnmt.text.tokenise import Tokeniser
 from smtnmt.text.transform import Transform
 from smtnmt.text.truecase import Truecaser
 
-KINDS: dict[str, type[Transform]] = {cls.kind: cls for cls in (Normaliser, Tokeniser, Truecaser)}
+KINDS: dict[str, type[Transform]] = {cls.kind: cls for cls in (Normaliser, Tokeniser, Truecaser, Replacer, Segmenter)}
 _FORMAT = 1
 _INDEX = "pipeline.json"
 
@@ -19,6 +21,10 @@ _INDEX = "pipeline.json"
 class Pipeline:
     def __init__(self, transforms: Iterable[Transform]) -> None:
         self.transforms = tuple(transforms)
+
+    @property
+    def language(self) -> str:
+        return next(transform.language for transform in self.transforms if isinstance(transform, Normaliser))
 
     def forward(self, lines: list[str]) -> list[str]:
         for transform in self.transforms:

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import Any
 
+from smtnmt.text.quotes import DOUBLE_QUOTES
 from smtnmt.text.tokens import Token, default_spacing, read_token, write_token
-from smtnmt.text.transform import Transform, primary_language
+from smtnmt.text.transform import TokenCache, Transform, primary_language
 
 # No pattern may scan one stretch of text from many starting points: time must stay linear in a line's length.
 _URL = r"""(?:\b[A-Za-z]{2,16}://|\bwww\.)(?:[^\s<>"„“”‚‘’«»()\[\]]|\(\w*\))+(?<![.,:;!?…'])"""
@@ -25,9 +25,6 @@ _ELIDED = r"[^\W\d_]+['’](?=[^\W\d_])"  # l' eau
 _ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego
 _ELIDING_LANGUAGES = {"ca", "cat", "fr", "fra", "it", "ita"}
 
-_CACHED_CHUNKS = 200_000
-_LONGEST_CACHED = 100
-
 
 class Tokeniser(Transform):
     """Words and numbers stay bare; `smtnmt.text.tokens` describes the marks on other tokens."""
@@ -38,11 +35,10 @@ class Tokeniser(Transform):
         self.language = language
         clitic = _ELIDED if primary_language(language) in _ELIDING_LANGUAGES else _ENDING
         self._token = re.compile(rf"({VERBATIM.pattern}|{clitic})|({_WORD})|([.!?…]+|.)")
-        self._chunks = _Cache(self._tokenise_chunk)
+        self._chunks = TokenCache(self._tokenise_chunk)
 
     def forward(self, lines: list[str]) -> list[str]:
-        tokenise = self._chunks.__getitem__
-        return [" ".join(map(tokenise, line.split())) for line in lines]
+        return self._chunks.map_lines(lines)
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
         return list(map(_detokenise, lines))
@@ -75,12 +71,14 @@ class Tokeniser(Transform):
 
 
 def invariant(token: str) -> str | None:
-    """What a token stands for, if a translation must keep it: an address, a placeholder, a number or a bar."""
+    """What a token stands for, if a translation must keep it: an address, a placeholder, a number, a bar, a quote."""
     if token.isalpha():
         return None
     text = read_token(token).text
     if _NUMBER.fullmatch(text):
         return text.replace(",", ".")
+    if len(text) == 1 and text in DOUBLE_QUOTES:
+        return '"'
     return text if text == "|" or VERBATIM.fullmatch(text) else None
 
 
@@ -91,18 +89,3 @@ def _detokenise(line: str) -> str:
             parts.append(text if joined or joins_left else " " + text)
             joined = joins_right
     return "".join(parts)
-
-
-class _Cache(dict[str, str]):
-    """Remembers a function's results in bounded memory. Unlike `lru_cache`, a hit is a bare dict look-up."""
-
-    def __init__(self, function: Callable[[str], str]) -> None:
-        self._function = function
-
-    def __missing__(self, key: str) -> str:
-        value = self._function(key)
-        if len(key) <= _LONGEST_CACHED:
-            if len(self) >= _CACHED_CHUNKS:
-                self.clear()
-            self[key] = value
-        return value

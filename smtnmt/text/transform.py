@@ -2,10 +2,14 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 from smtnmt.base.files import write_lines
+
+_MOST_CACHED = 200_000
+_LONGEST_CACHED = 100
 
 
 class Transform(ABC):
@@ -32,6 +36,26 @@ class Transform(ABC):
     def load(cls, path: Path) -> "Transform":
         """Raises OSError, TypeError or ValueError if the file is damaged."""
         return cls(**json.loads(path.read_bytes()))
+
+
+class TokenCache(dict[str, str]):
+    """Remembers a function's results in bounded memory. Unlike `lru_cache`, a hit is a bare dict look-up."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> str:
+        value = self._function(key)
+        if len(key) <= _LONGEST_CACHED:
+            if len(self) >= _MOST_CACHED:
+                self.clear()
+            self[key] = value
+        return value
+
+    def map_lines(self, lines: list[str]) -> list[str]:
+        """Applies the function to each stretch between white space."""
+        look_up = self.__getitem__
+        return [" ".join(map(look_up, line.split())) for line in lines]
 
 
 def primary_language(code: str) -> str:

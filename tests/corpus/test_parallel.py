@@ -7,9 +7,9 @@ from smtnmt.corpus.parallel import count_lines, read_pairs, write_pairs
 def test_only_a_line_feed_ends_a_line(files):
     source, target = files("text")
     source.write_bytes("a\rb\r\n\r\nc\u2028d".encode("utf-16"))
-    target.write_bytes("żółw\n\nx\n".encode("iso-8859-2"))
-    assert count_lines(source) == count_lines(target, "iso-8859-2") == 3
-    assert list(read_pairs(source, target, "iso-8859-2")) == [("a\rb", "żółw"), ("", ""), ("c\u2028d", "x")]
+    target.write_bytes("żółw\n\nx\n".encode())
+    assert count_lines(source) == count_lines(target) == 3
+    assert list(read_pairs(source, target)) == [("a\rb", "żółw"), ("", ""), ("c\u2028d", "x")]
 
 
 @pytest.mark.parametrize("counts", [(2, 5), (5, 2), (0, 1)])

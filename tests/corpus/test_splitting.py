@@ -25,7 +25,7 @@ def test_dev_is_split_by_seed_in_order(files):
 def test_held_out_pairs_are_distinct_full_sentences(files):
     fragments = [(f"slovo {i}", f"słowo {i}") for i in range(100)]
     corpora = [files("a", fragments + sentences(100) + [("", "Puste zdanie jest tu.")]), files("b", sentences(100))]
-    hold_out([(*pair, "utf-8") for pair in corpora], files("dev"), files("test"), seed=1)
+    hold_out(corpora, files("dev"), files("test"), seed=1)
     dev, test = (list(read_pairs(*files(name))) for name in ("dev", "test"))
     assert (len(dev), len(test), len({*dev, *test})) == (15, 5, 20)
     assert {*dev, *test} <= set(sentences(100))
@@ -36,7 +36,7 @@ def test_a_large_corpus_gives_sets_of_the_full_size(files, monkeypatch):
         monkeypatch.setattr(splitting, name, value)
 
     def draw(pairs, seed):
-        hold_out([(*files("all", pairs), "utf-8")], files("dev"), files("test"), seed)
+        hold_out([files("all", pairs)], files("dev"), files("test"), seed)
         assert [count_lines(files(name)[0]) for name in ("dev", "test")] == [30, 10]
         return list(read_pairs(*files("test")))
 
@@ -46,7 +46,7 @@ def test_a_large_corpus_gives_sets_of_the_full_size(files, monkeypatch):
 @pytest.mark.parametrize("sizes", [{"dev": 3, "test": 1}, {"dev": 3}, {"test": 1}])
 def test_twenty_lines_are_enough(files, sizes):
     hold_out(
-        [(*files("all", sentences(20)), "utf-8")],
+        [files("all", sentences(20))],
         *(files(name) if name in sizes else None for name in ("dev", "test")),
         1,
     )
@@ -54,5 +54,5 @@ def test_twenty_lines_are_enough(files, sizes):
 
 
 def test_too_few_distinct_pairs(files):
-    with pytest.raises(CorpusError, match=r"all\.cs: .* there are 4\. Add more text"):
-        hold_out([(*files("all", sentences(4) * 50), "utf-8")], files("dev"), None, seed=1)
+    with pytest.raises(CorpusError, match=r"there are 4\. Add more text"):
+        hold_out([files("all", sentences(4) * 50)], files("dev"), None, seed=1)

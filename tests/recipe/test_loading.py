@@ -5,7 +5,8 @@ import pytest
 from pydantic import BaseModel, Field, model_validator
 
 from smtnmt.base.errors import RecipeError
-from smtnmt.recipe.loading import RelativePath, load_settings
+from smtnmt.base.settings import RelativePath
+from smtnmt.recipe.loading import load_settings
 
 
 class Strict(BaseModel, frozen=True, extra="forbid"):

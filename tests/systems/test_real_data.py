@@ -29,3 +29,11 @@ def test_quality_matches_moses_on_the_software_corpus(shared, tmp_path):
     scores = [results["systems"]["pbsmt"]["scores"]["software"] for results in runs]
     assert mean(score["bleu"] for score in scores) >= 34.3
     assert mean(score["chrf"] for score in scores) >= 58.7
+
+
+def test_the_variants_match_moses_on_the_software_corpus(shared, tmp_path):
+    recipe, data = RECIPE.with_name("cs-pl-pbsmt-variants.yaml"), shared / "data" / "cs-pl.yaml"
+    systems = run(recipe, data=data, out=tmp_path / "out", cache=tmp_path / "cache", quiet=True)["systems"]
+    moses = {"pbsmt": 34.67, "pbsmt-bpe": 32.55, "pbsmt-replacement": 34.45, "pbsmt-bpe-replacement": 32.59}
+    for name, bleu in moses.items():
+        assert systems[name]["scores"]["software"]["bleu"] >= bleu - 0.5

@@ -1,6 +1,5 @@
 import pytest
 
-from smtnmt.text import tokenise
 from smtnmt.text.tokenise import Tokeniser
 
 
@@ -46,7 +45,7 @@ def test_spaces_what_a_decoder_writes(tokens, text):
 
 
 def test_the_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(tokenise, "_CACHED_CHUNKS", 10)
+    monkeypatch.setattr("smtnmt.text.transform._MOST_CACHED", 10)
     tokeniser = Tokeniser("pl")
     assert tokeniser.forward([f"{i}," for i in range(99)]) == [f"{i} ," for i in range(99)]
     assert len(tokeniser._chunks) <= 10

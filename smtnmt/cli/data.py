@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from smtnmt.cli.shared import PATH, cache_option, resource_options, write_out
+
+if TYPE_CHECKING:
+    from smtnmt.base.machine import Resources
+
+
+@click.group("data")
+def command() -> None:
+    """Look into a data file's corpora."""
+
+
+@command.command("check")
+@click.argument("data", type=PATH, metavar="DATA.yaml")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@cache_option
+@resource_options
+def check(data: Path, form: str, cache: Path | None, resources: "Resources") -> None:
+    """Report sizes, faulty pairs, swapped languages, overlap with test sets, and unknown words."""
+    import json
+
+    from smtnmt.corpus.audit import findings
+    from smtnmt.engine import Store
+    from smtnmt.evaluate.table import format_audit
+    from smtnmt.recipe.runner import check_data
+
+    audit = check_data(data, Store(cache), resources)
+    write_out([json.dumps(audit, indent=1)] if form == "json" else [format_audit(audit), "", *findings(audit)])

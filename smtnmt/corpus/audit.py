@@ -1,0 +1,112 @@
+"""Looks for what spoils training, in tokenised text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypedDict
+
+from smtnmt.base.files import read_batches, read_lines
+from smtnmt.text.transform import primary_language
+
+_SAMPLE_LINES = 200
+_ODD_RATIO, _ODD_SLACK = 3, 3
+
+
+class CorpusAudit(TypedDict):
+    lines: int
+    tokens: list[int]  # For each side.
+    duplicates: int
+    untranslated: int
+    odd_ratio: int
+    swapped: bool | None  # None if a language is not one that can be recognised.
+
+
+class OverlapAudit(TypedDict):
+    in_training: int  # Lines whose source or target is a line of the training data.
+    unknown_rate: float  # The share of source words, in any case, that training never sees.
+
+
+def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAudit:
+    """`sides` are a source and a target text, or a target text alone."""
+    audit = CorpusAudit(lines=0, tokens=[0] * len(sides), duplicates=0, untranslated=0, odd_ratio=0, swapped=None)
+    seen: set[int] = set()
+    sample: list[tuple[str, ...]] = []
+    stride = 1
+    for number, row in enumerate(zip(*map(read_lines, sides), strict=True)):
+        audit["lines"] += 1
+        lengths = [line.count(" ") + 1 if line else 0 for line in row]
+        for side, length in enumerate(lengths):
+            audit["tokens"][side] += length
+        if not all(row):
+            continue
+        known = len(seen)
+        seen.add(hash(row))
+        audit["duplicates"] += len(seen) == known
+        if len(row) == 2 and row[0] == row[1]:
+            audit["untranslated"] += 1
+            continue
+        audit["odd_ratio"] += max(lengths) > _ODD_RATIO * min(lengths) + _ODD_SLACK
+        if number % stride == 0:
+            sample.append(row)
+            if len(sample) == 2 * _SAMPLE_LINES:
+                sample, stride = sample[::2], 2 * stride
+    audit["swapped"] = _looks_swapped(
+        [" ".join(line[:300] for line in side) for side in zip(*sample, strict=True)], languages
+    )
+    return audit
+
+
+def _looks_swapped(texts: list[str], languages: tuple[str, str]) -> bool | None:
+    """Whether each side is recognised as the other's language."""
+    import py3langid
+
+    source, target = map(primary_language, languages)
+    with suppress(ValueError):
+        py3langid.set_languages([source, target])
+        if texts and source != target:
+            return [py3langid.classify(text)[0] for text in texts] == [target, source][-len(texts) :]
+    return None
+
+
+def audit_overlap(
+    sources: Iterable[Path], targets: Iterable[Path], kept: Iterable[Path], sets: Mapping[str, tuple[Path, Path]]
+) -> dict[str, OverlapAudit]:
+    """`sources` and `targets` are all the training text, and `kept` is the source text that cleaning has left."""
+    pairs = {name: [[line.casefold() for line in read_lines(path)] for path in sides] for name, sides in sets.items()}
+    repeated = []
+    for side, paths in enumerate([sources, targets]):
+        wanted = {line for sides in pairs.values() for line in sides[side] if line}
+        batches = (batch for path in paths for batch in read_batches(path))
+        repeated.append({line for batch in batches for line in wanted.intersection(map(str.casefold, batch))})
+    unknown = {word for sides in pairs.values() for line in sides[0] for word in line.split()}
+    for batch in (batch for path in kept for batch in read_batches(path)):
+        unknown.difference_update(" ".join(batch).casefold().split())
+    audits = {}
+    for name, (source_lines, target_lines) in pairs.items():
+        words = [word for line in source_lines for word in line.split()]
+        audits[name] = OverlapAudit(
+            in_training=sum(
+                a in repeated[0] or b in repeated[1] for a, b in zip(source_lines, target_lines, strict=True)
+            ),
+            unknown_rate=sum(word in unknown for word in words) / max(1, len(words)),
+        )
+    return audits
+
+
+def findings(audit: Mapping[str, Any]) -> list[str]:
+    """What the user should know before training, from the audit of a whole data file."""
+    from smtnmt.corpus.cleaning import describe
+
+    notes = []
+    for name, corpus in (audit["corpora"] | audit["sets"]).items():
+        if corpus["swapped"] and len(corpus["tokens"]) == 2:
+            notes.append(f"{name}: the two languages seem to be swapped. Check its `source` and `target`.")
+        elif corpus["swapped"]:
+            notes.append(f"{name}: this seems to be in the source language, but must be in the target language.")
+        if corpus.get("dropped"):
+            notes.append(f"{name}: {describe(corpus)}.")
+        if corpus.get("in_training"):
+            notes.append(
+                f"{name}: {corpus['in_training']:,} of {corpus['lines']:,} lines are also in the training data."
+            )
+    return notes

@@ -1,0 +1,102 @@
+"""Tab-separated pairs, with or without a header, further columns or a spreadsheet's quoting."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import MAX_LINE_CHARACTERS, read_lines
+from smtnmt.text.transform import primary_language
+
+_SAMPLE = 1000
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_NOT_TEXT = re.compile(r"[\W\d_]*|\S*(?:\d|://)\S*")  # Scores, ids, addresses.
+_ROLES = ({"source", "src"}, {"target", "tgt", "trg", "translation"})
+
+
+def read_tsv(
+    path: Path, encoding: str, languages: Sequence[str], columns: Sequence[str] = (), header: bool | None = None
+) -> Iterator[tuple[str, ...]]:
+    """A cell for each language. `columns` are numbers from 1, or names in the header. A short row gives empty cells."""
+    lines = read_lines(path, encoding)
+    start = list(islice(lines, _SAMPLE))
+    rows = _rows(path, chain(start, lines), start)
+    sample = list(islice(rows, _SAMPLE))
+    first = next((number for number, row in enumerate(sample) if sum(map(bool, map(str.strip, row))) > 1), None)
+    if first is None:
+        raise CorpusError(
+            f"{path}: no line has two cells with a tab between them. "
+            "Save it as tab-separated text, or name two files as `source` and `target`."
+        )
+    names = [cell.strip().casefold() for cell in sample[first]]
+    named = _find_by_name(names, languages, columns)
+    if header is None:
+        header = named is not None
+    body = sample[first + 1 :] if header else sample
+    if columns and not all(column.isdecimal() for column in columns):
+        if named is None:
+            raise CorpusError(f"{path}, line {first + 1}: the header lacks {' or '.join(columns)}. Check `columns`.")
+        places = named
+    elif columns:
+        places = [int(column) - 1 for column in columns]
+        if not all(0 <= place < max(map(len, sample)) for place in places):
+            raise CorpusError(f"{path} has {max(map(len, sample))} columns, numbered from 1. Check `columns`.")
+    else:
+        places = named or _text_columns(path, body, len(languages))
+    for row in chain(body, rows):
+        yield tuple(row[place] if place < len(row) else "" for place in places)
+
+
+def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[str]]:
+    """Quotation marks are text, unless the whole sample uses them as a spreadsheet does."""
+    cells = [cell for line in sample for cell in line.split("\t") if cell]
+    with_quotes = [cell for cell in cells if '"' in cell]
+    wrapped = [cell for cell in with_quotes if _QUOTED.fullmatch(cell)]
+    # A cell with a line break inside spans lines, and leaves two halves that do not match.
+    halves = sum(cell.startswith('"') != cell.endswith('"') and cell.count('"') % 2 for cell in with_quotes)
+    escapes = any('""' in cell[1:-1] for cell in wrapped) or len(wrapped) > len(cells) / 2
+    if not escapes or len(wrapped) + halves < len(with_quotes):
+        yield from (line.split("\t") for line in lines)
+        return
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    reader = csv.reader((line.replace("\r", " ") + "\n" for line in lines), dialect="excel-tab", strict=True)
+    try:
+        yield from reader
+    except csv.Error as cause:
+        raise CorpusError(
+            f"{path}, line {reader.line_num}: cells are quoted, but here {cause}. Mend the line."
+        ) from None
+
+
+def _find_by_name(names: list[str], languages: Sequence[str], columns: Sequence[str]) -> list[int] | None:
+    attempts: list[Sequence[set[str]]] = [[{column.casefold()} for column in columns]]
+    attempts += [[{code.casefold()} for code in languages], [{primary_language(code)} for code in languages]]
+    for wanted in *attempts, _ROLES[-len(languages) :]:
+        places = [next((at for at, name in enumerate(names) if name in choices), -1) for choices in wanted]
+        if len(set(places) - {-1}) == len(languages):
+            return places
+    return None
+
+
+def _text_columns(path: Path, rows: list[list[str]], wanted: int) -> list[int]:
+    columns: dict[int, list[str]] = {}
+    for row in rows:
+        for place, cell in enumerate(row):
+            if cell.strip():
+                columns.setdefault(place, []).append(cell.strip())
+    if len(columns) > wanted:
+        variety = max(len(set(cells)) for cells in columns.values())
+        columns = {
+            place: cells
+            for place, cells in columns.items()
+            if sum(not _NOT_TEXT.fullmatch(cell[:200]) for cell in cells) > len(cells) / 2
+            and len(set(cells)) > variety / 5
+        }
+    if len(columns) != wanted:
+        raise CorpusError(
+            f"{path}: {len(columns)} columns hold text, and {wanted} are needed. "
+            f"Say which, from 1, as in `columns: {list(range(1, wanted + 1))}`."
+        )
+    return sorted(columns)

@@ -1,0 +1,86 @@
+"""Public corpora by their ids in mtdata's index (Gowda et al. 2021)."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from smtnmt.base.errors import CorpusError, SmtnmtError
+from smtnmt.base.progress import Progress, silent
+from smtnmt.corpus.archives import Located
+from smtnmt.corpus.documents import Reading, Row, read_rows
+from smtnmt.corpus.download import download
+
+
+def find_entry(identifier: str, tmp: Path) -> Any:
+    """Changes the process's logging, so call it in a process of its own."""
+    logging.disable(logging.WARNING)
+    # While it builds its index, mtdata imports any `mtdata*.py` in the working folder.
+    home = Path.cwd()
+    os.chdir(tmp)
+    try:
+        from mtdata.entry import DatasetId
+        from mtdata.index import INDEX
+
+        try:
+            return INDEX[DatasetId.parse(identifier)]
+        except Exception:  # It raises bare exceptions.
+            raise CorpusError(
+                f"mtdata has no corpus {identifier}. `mtdata list -l cs-pl -id` lists a pair's."
+            ) from None
+    finally:
+        os.chdir(home)
+
+
+def read_entry(
+    entry: Any, languages: Sequence[str], downloads: Path, tmp: Path, progress: Progress = silent
+) -> Iterator[Row]:
+    """A cell for each of `languages`, in their order. Files that are already in `downloads` are used again."""
+    from mtdata.cache import Cache
+    from mtdata.iso.bcp47 import bcp47
+    from mtdata.parser import Parser
+
+    own = [tag.lang for tag in entry.did.langs]
+    try:
+        places = [own.index(bcp47(language).lang) for language in languages]
+    except ValueError:
+        raise CorpusError(f"{entry.did} is not a corpus of {' and '.join(languages)}. Check the id.") from None
+    if len(set(places)) < len(places):  # Two varieties of one language.
+        places = [0, 1] if bcp47(languages[0]) == entry.did.langs[0] else [1, 0]
+
+    def fetch(url: str) -> Path:
+        path = downloads / hashlib.sha256(url.encode()).hexdigest()[:16] / Path(url).name.partition("?")[0]
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            download(url, path, progress=progress)
+        return path
+
+    class OurDownloads(Cache):  # type: ignore[misc]
+        """mtdata's own go on without checking certificates when that check fails."""
+
+        def download(self, url: str, save_at: Path, **_: object) -> None:
+            save_at.parent.mkdir(parents=True, exist_ok=True)
+            save_at.symlink_to(fetch(url))
+
+    kind = (entry.in_ext or entry.ext).partition(".")[0]
+    if (
+        kind in ("txt", "raw", "tsv")
+        and isinstance(entry.url, str)
+        and len(entry.in_paths or [0]) == (1 if kind == "tsv" else len(own))
+    ):
+        columns = tuple(str(column + 1) for column in entry.cols or range(len(own))) if kind == "tsv" else ()
+        reading = Reading("tsv" if columns else "text", None, tuple(entry.in_paths or ()), columns, header=False)
+        name = entry.url if entry.url.endswith(entry.ext) else f"{entry.url}/{entry.filename}"
+        rows = read_rows([(Located(fetch(entry.url), name), reading)], own, tmp)
+        yield from (tuple(row[place] for place in places) for row in rows)
+        return
+    try:
+        for row in Parser(OurDownloads(tmp).get_entry(entry), entry.in_ext or None, entry).read_segs(show_pbar=False):
+            cells = [row] if isinstance(row, str) else [*row, "", ""]
+            yield tuple(cells[place] or "" for place in places)
+    except SmtnmtError:
+        raise
+    except Exception as cause:
+        raise CorpusError(f"mtdata cannot read {entry.did}: {cause}") from None

@@ -1,0 +1,16 @@
+"""Names of systems, corpora and languages, which become names of files."""
+
+import re
+
+from pydantic import AfterValidator
+
+
+def safe_name(*taken: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if not re.fullmatch(r"\w[\w .+@()-]{0,99}", name):
+            raise ValueError("use letters, digits, dots and hyphens, and start with a letter or a digit")
+        if name.lower() in taken:
+            raise ValueError(f"smtnmt uses the name {name} itself; choose another")
+        return name
+
+    return AfterValidator(check)

@@ -1,0 +1,122 @@
+"""The steps that bring in text: from the user's files, from the web, from mtdata, and from the default catalogs.
+
+Each writes plain UTF-8, so nothing after them depends on how a file was saved.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import write_lines
+from smtnmt.corpus.archives import Located
+from smtnmt.corpus.documents import Reading, Row, read_rows
+from smtnmt.corpus.parallel import write_pairs, write_rows
+from smtnmt.corpus.wheels import Wheel, download_wheels
+from smtnmt.engine import Context, File, Input, Step, unkeyed
+
+SIDES = ("source", "target")
+
+
+@dataclass(frozen=True)
+class Document:
+    file: Input
+    file_name: str  # It settles the format, so it counts in a key.
+    reading: Reading
+    shown_as: str = unkeyed("")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ImportText(Step):
+    """Writes `source` and `target` or, for one language, `target` alone."""
+
+    languages: tuple[str, ...]
+    least_lines: int
+
+    def write(self, rows: Iterator[Row], name: str, out: Path) -> None:
+        self.require_enough(write_rows([out / side for side in SIDES[-len(self.languages) :]], rows), name)
+
+    def require_enough(self, count: int, name: str) -> None:
+        if count < self.least_lines:
+            raise CorpusError(
+                f"{name} gives {count} lines, and at least {self.least_lines} are needed. "
+                "Add text, or take it out of the data file."
+            )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ReadFiles(ImportText):
+    documents: tuple[Document, ...]
+
+    def run(self, context: Context) -> None:
+        self.write(self._rows(context.path, context.resources.tmp), self.documents[0].shown_as, context.out)
+
+    def check(self, tmp: Path) -> None:
+        """Reads the files without keeping anything. They must all be local."""
+        files: dict[Input, Path] = {doc.file: doc.file.path for doc in self.documents if isinstance(doc.file, File)}
+        self.require_enough(sum(1 for _ in self._rows(files.__getitem__, tmp)), self.documents[0].shown_as)
+
+    def _rows(self, path: Callable[[Input], Path], tmp: Path) -> Iterator[Row]:
+        files = [(Located(path(document.file), document.shown_as), document.reading) for document in self.documents]
+        return read_rows(files, self.languages, tmp)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ReadPublic(ImportText):
+    identifier: str
+
+    def memory(self, input_bytes: int) -> int:
+        return 2 << 30  # For mtdata's index.
+
+    def run(self, context: Context) -> None:
+        from smtnmt.corpus.public import find_entry, read_entry
+
+        tmp = context.resources.tmp
+        context.progress(0, "loading mtdata's index")
+        entry = find_entry(self.identifier, tmp)
+        try:
+            self.write(
+                read_entry(entry, self.languages, context.checkpoints, tmp, context.progress),
+                self.identifier,
+                context.out,
+            )
+        except CorpusError:
+            # mtdata has no checksums, so a file that cannot be read may be a broken download.
+            for file in list(context.checkpoints.glob("*/*")):
+                file.unlink()
+            raise
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Download(Step):
+    sha256: str
+    url: str = unkeyed()
+
+    def run(self, context: Context) -> None:
+        from smtnmt.corpus.download import download
+
+        download(self.url, context.out / "file", self.sha256, context.progress)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DownloadWheels(Step):
+    wheels: tuple[Wheel, ...]
+
+    def run(self, context: Context) -> None:
+        for wheel in download_wheels(context.checkpoints, self.wheels, context.progress):
+            wheel.rename(context.out / wheel.name)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class JoinCatalogs(Step):
+    libraries = ("polib",)
+
+    wheels: Input
+    languages: tuple[str, str]
+
+    def run(self, context: Context) -> None:
+        from smtnmt.corpus.catalogs import join_catalogs
+
+        joined = join_catalogs(sorted(context.path(self.wheels).iterdir()), *self.languages)
+        write_pairs(context.out / "source", context.out / "target", joined.pairs)
+        write_lines(context.out / "mono", joined.monolingual)

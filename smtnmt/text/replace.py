@@ -1,0 +1,56 @@
+"""Respelling words by a fixed list of rules, to bring the source closer to the target."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from smtnmt.base.errors import RecipeError
+from smtnmt.base.files import read_blocks
+from smtnmt.text.normalise import normalise
+from smtnmt.text.transform import TokenCache, Transform
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+
+def is_plain_word(token: str) -> bool:
+    """False for addresses, file names, placeholders, codes, numbers and punctuation."""
+    return token.isalpha() or _WORD.fullmatch(token) is not None
+
+
+def read_rules(path: Path) -> dict[str, str]:
+    """Each line has some letters, white space, and what they become. `#` starts a comment."""
+    rules: dict[str, str] = {}
+    for number, line in enumerate("".join(read_blocks(path, error=RecipeError)).split("\n"), 1):
+        if not (cells := normalise(line.partition("#")[0]).split()):
+            continue
+        if len(cells) != 2 or not all(map(str.isalpha, cells)):
+            raise RecipeError(f"{path}, line {number}: expected letters, a tab, and the letters that replace them.")
+        if rules.setdefault(cells[0], cells[1]) != cells[1]:
+            raise RecipeError(f"{path}, line {number}: {cells[0]} already becomes {rules[cells[0]]}. Keep one rule.")
+    if not rules:
+        raise RecipeError(f"{path} has no rules. Write one a line, as in `č<tab>cz`.")
+    return rules
+
+
+class Replacer(Transform):
+    """Works on tokens, in one pass, longest rule first. Case counts. Nothing is undone."""
+
+    kind = "replace"
+
+    def __init__(self, rules: Mapping[str, str]) -> None:
+        self._rules = dict(rules)
+        self._pattern = re.compile("|".join(map(re.escape, sorted(rules, key=len, reverse=True))))
+        self._tokens = TokenCache(self._respell)
+
+    def forward(self, lines: list[str]) -> list[str]:
+        return self._tokens.map_lines(lines)
+
+    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
+        return lines
+
+    def settings(self) -> dict[str, Any]:
+        return {"rules": self._rules}
+
+    def _respell(self, token: str) -> str:
+        return self._pattern.sub(lambda found: self._rules[found[0]], token) if is_plain_word(token) else token

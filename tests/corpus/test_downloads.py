@@ -1,0 +1,120 @@
+"""Against a server on loopback. The public hosts are never contacted."""
+
+import gzip
+import hashlib
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+import toy
+import yaml
+from command import RECIPE, refusal, smtnmt, write
+from corpus.test_documents import FORMS, PAIRS, lines, zipped
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.corpus.download import download
+from smtnmt.corpus.public import read_entry
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    state = SimpleNamespace(files={}, cut=False, requests=0)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            state.requests += 1
+            content = state.files.get(self.path[1:], b"")
+            self.send_response(200 if content else 404)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content[: len(content) // 2] if state.cut else content)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        state.url = f"http://127.0.0.1:{httpd.server_port}"
+        threading.Thread(target=httpd.serve_forever, args=[0.01]).start()
+        yield state
+        httpd.shutdown()
+
+
+def test_only_a_whole_download_counts(server, tmp_path):
+    server.files["a"], out, shown = bytes(1 << 20), tmp_path / "a", []
+    with pytest.raises(CorpusError, match="404"):
+        download(f"{server.url}/b", out)
+    with pytest.raises(CorpusError, match="SHA-256"):
+        download(f"{server.url}/a", out, "0" * 64)
+    server.cut = True
+    with pytest.raises(CorpusError, match="broke off"):
+        download(f"{server.url}/a", out)
+    assert not any(tmp_path.iterdir())
+    server.cut = False
+    download(f"{server.url}/a", out, progress=lambda fraction, _: shown.append(fraction))
+    assert out.read_bytes() == server.files["a"] and shown == [0.25, 0.5, 0.75, 1]
+
+
+def test_a_url_is_a_corpus_and_is_fetched_once(server, tmp_path):
+    content = server.files["c.tsv.gz"] = gzip.compress(
+        "".join(f"{a}\t{b}\n" for a, b in toy.sentence_pairs(50, 1)).encode()
+    )
+    entry = f"{{url: '{server.url}/c.tsv.gz', sha256: '{hashlib.sha256(content).hexdigest()}'}}"
+    data = write(tmp_path / "data.yaml", ["source: cs", "target: pl", f"train: {{web: {entry}}}"])
+    arguments = ["data", "check", data, "--cache", tmp_path / "cache", "--format", "json"]
+    server.cut = True
+    assert "broke off" in refusal(*arguments)
+    server.cut = False
+    for _ in range(2):
+        assert json.loads(smtnmt(*arguments).stdout)["corpora"]["web"]["lines"] == 50
+    assert server.requests == 2
+
+
+SERVED = {
+    "a.tsv.gz": (gzip.compress(FORMS["tsv"]["a.tsv"].encode()), {}),
+    "a.txt.zip": (zipped({"README": "", **FORMS["text"]}), {"in_paths": ["*.cs", "*.pl"], "in_ext": "txt"}),
+    "a.zip": (zipped(FORMS["sgm"]), {"in_paths": ["a.cs.sgm", "a.pl.sgm"], "in_ext": "sgm"}),
+}
+
+
+@pytest.mark.parametrize("name", SERVED)
+def test_mtdata_entries_load_in_either_direction(server, tmp_path, name):
+    from mtdata.entry import Entry
+
+    server.files[name], details = SERVED[name]
+    entry = Entry("Test-toy-1-ces-pol", f"{server.url}/{name}", **details)
+
+    def read(*languages):
+        (tmp := tmp_path / "-".join(languages)).mkdir()
+        return list(read_entry(entry, languages, tmp_path, tmp))
+
+    assert read("cs", "pl")[0] == PAIRS[0] and len(read("pl")) == len(PAIRS)
+    assert read("pl", "cs")[0] == PAIRS[0][::-1] and server.requests == 1
+    with pytest.raises(CorpusError, match="not a corpus of de and pl"):
+        read("de", "pl")
+
+
+def test_a_monolingual_mtdata_entry_loads(server, tmp_path):
+    from mtdata.entry import Entry
+
+    server.files["news.pl.deduped.gz"] = gzip.compress(lines(1).encode())
+    entry = Entry("Test-toy-1-pol", f"{server.url}/news.pl.deduped.gz", in_ext="txt")
+    assert list(read_entry(entry, ["pl"], tmp_path, tmp_path)) == [(target,) for _, target in PAIRS]
+
+
+@pytest.mark.slow
+def test_the_papers_ids_are_in_mtdatas_index(tmp_path, monkeypatch):
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    from smtnmt.corpus.public import find_entry
+
+    monkeypatch.setenv("MTDATA", str(tmp_path))
+    data = yaml.safe_load((RECIPE.parent / "data" / "wmt19-cs-pl.yaml").read_bytes())
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        for identifier in (entry["mtdata"] for entry in (data["train"] | data["mono"]).values()):
+            assert str(pool.submit(find_entry, identifier, tmp_path).result().did) == identifier
+        with pytest.raises(CorpusError, match="no corpus Statmt-europarl-99-ces-pol"):
+            pool.submit(find_entry, "Statmt-europarl-99-ces-pol", tmp_path).result()
