@@ -6,8 +6,6 @@ from pydantic import Field
 
 from smtnmt.base.settings import Settings
 
-LARGEST_STACK = 1_000_000
-
 Heuristic = Literal["intersection", "union", "grow", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
 
 
@@ -36,7 +34,7 @@ class LanguageModelOptions(Settings):
 
 
 class SearchOptions(Settings):
-    stack_size: int = Field(40, ge=1, le=LARGEST_STACK, description="Hypotheses kept for each number of covered words.")
+    stack_size: int = Field(40, ge=1, le=1_000_000, description="Hypotheses kept for each number of covered words.")
     beam_width: float | None = Field(
         None, gt=0, description="How far below the best a kept hypothesis may score. By default it follows the weights."
     )

@@ -1,5 +1,6 @@
 import random
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 from command import lines_of, smtnmt
@@ -85,3 +86,16 @@ def test_scores_and_lists_agree_with_moses(shared, tmp_path):
 
     assert sum(parse(a[0]) == pytest.approx(parse(b[0]), abs=0.01) for a, b in best) >= 0.95 * len(best)
     assert sum(len(ours[k].keys() & theirs[k].keys()) for k in theirs) >= 0.95 * sum(map(len, theirs.values()))
+
+
+def test_small_stacks_suffice_under_negative_weights(shared, resources):
+    """MERT often ends at such weights. A negative one rewards an improbable orientation."""
+    folder = shared / "data" / "moses"
+    model = load_model(read_ini(folder / "moses.ini"), resources)
+    model = model.with_weights([0.05, 0.06, 0.05, 0, 0.1, 0.24, 0.05, 0.01, -0.09, 0.1, 0.03, 0.09, -0.1, 0.04, 1])
+
+    def scores(size):
+        decoder = Decoder(replace(model, search=SearchOptions(stack_size=size)), threads=2)
+        return [found[0].score for found in decoder.nbest(lines_of(folder / "input.cs"), 1).lists()]
+
+    assert sum(narrow > wide - 0.02 for narrow, wide in zip(scores(40), scores(1000), strict=True)) >= 190

@@ -32,7 +32,7 @@ struct Option {
   float score;  // Of the phrase by itself: table scores, penalties, and language models without context.
   float gain;   // The most that the search expects context to add.
   std::array<float, kOrientations> backward, forward;
-  std::array<float, kExits> exit;  // The best forward score of each kind.
+  std::array<float, kExits> exit;  // The forward score to expect of each kind.
   std::uint32_t length;
   std::uint64_t bigram_key;  // BigramFilter::second_key of the first word.
   Context context;           // After the phrase, if no n-gram reaches back out of it.

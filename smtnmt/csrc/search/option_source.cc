@@ -16,8 +16,9 @@ namespace {
 constexpr std::size_t kRecentOptionsInAShard = 4000;
 constexpr float kWorst = std::numeric_limits<float>::lowest();
 
+// A swap needs both phrases to be neighbours, so estimates that counted on one would favour hypotheses that get none.
 float best_jump(const std::array<float, kOrientations>& scores) {
-  return std::max({scores[kSwap], scores[kJumpLeft], scores[kJumpRight]});
+  return std::max(scores[kJumpLeft], scores[kJumpRight]);
 }
 
 float finite(float score) {
@@ -34,7 +35,7 @@ void add_bounds(Options& options) {
         const float reordering = option.backward[entry] + option.exit[exit];
         float &headroom = options.headroom[entry][exit], &best = options.best[entry != kMonotone][exit];
         headroom = std::max(headroom, reordering + option.gain);
-        best = std::max(best, option.score + reordering);
+        if (entry != kSwap) best = std::max(best, option.score + reordering);
       }
     }
   }

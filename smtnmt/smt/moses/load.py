@@ -14,7 +14,7 @@ from smtnmt.smt import lm
 from smtnmt.smt.decoder import REORDERING_TYPES, Feature, PhraseModel, reordering_columns
 from smtnmt.smt.moses.ini import FeatureLine, Ini
 from smtnmt.smt.moses.tables import open_tables
-from smtnmt.smt.options import LARGEST_STACK, SearchOptions
+from smtnmt.smt.options import SearchOptions
 
 _FACTORS = {"factor", "input-factor", "output-factor"}
 _ARGUMENTS = {
@@ -46,8 +46,6 @@ _OTHER_SECTIONS = {"feature", "weight", "threads", "verbose", "v", "cube-pruning
 
 # A stack this many times smaller than a pop limit finds translations that score at least as well.
 _POPS_FOR_A_HYPOTHESIS = 10
-# Our future costs expect little reordering, so a model with a negative distortion weight needs larger stacks.
-_WIDENING_FOR_JUMPS = 5
 
 
 def load_model(ini: Ini, resources: Resources, flags: Mapping[str, float] | None = None) -> PhraseModel:
@@ -70,7 +68,7 @@ def load_model(ini: Ini, resources: Resources, flags: Mapping[str, float] | None
         *(_feature(ini, language) for language in languages),
         *(_feature(ini, _only(ini, kind)) for kind in ("WordPenalty", "PhrasePenalty", "UnknownWordPenalty")),
     )
-    search = _search_options(ini, table, flags or {}, rewards_jumps=features[2].weights[0] < 0)
+    search = _search_options(ini, table, flags or {})
     tables = table.file(), scores, reordering.file() if reordering else None, reordering_scores
     language_files = [language.file() for language in languages]
     with ThreadPoolExecutor(1) as pool:
@@ -137,7 +135,7 @@ def _feature(ini: Ini, entry: FeatureLine | None, size: int = 1) -> Feature:
     return Feature(entry.name, weights, tuned)
 
 
-def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float], rewards_jumps: bool) -> SearchOptions:
+def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float]) -> SearchOptions:
     written = {name: lines[0] for name, lines in ini.sections.items() if name in _SEARCH_DEFAULTS and lines}
     values: dict[str, Any] = _SEARCH_DEFAULTS | {name: line.parse_number(line.text) for name, line in written.items()}
     values |= flags
@@ -147,10 +145,9 @@ def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float], re
             "1 (cube pruning) are."
         )
     pops, threshold = values["cube-pruning-pop-limit"], values["beam-threshold"]
-    stack = min(values["stack"] * (_WIDENING_FOR_JUMPS if rewards_jumps else 1), LARGEST_STACK)
     try:
         return SearchOptions(
-            stack_size=math.ceil(pops / _POPS_FOR_A_HYPOTHESIS) if values["search-algorithm"] else stack,
+            stack_size=math.ceil(pops / _POPS_FOR_A_HYPOTHESIS) if values["search-algorithm"] else values["stack"],
             beam_width=None if values["search-algorithm"] else -math.log(threshold) if threshold > 0 else 1e30,
             distortion_limit=max(values["distortion-limit"], -1),
             table_limit=table.line.parse_integer(table.arguments.get("table-limit", "20")),
