@@ -66,6 +66,10 @@ bool MosesImporter::is_pair(std::uint32_t record) const {
   return std::ranges::equal(known.source(), source_) && std::ranges::equal(known.target(), target_);
 }
 
+std::span<const float> MosesImporter::row(std::uint32_t number) const {
+  return std::span(rows_).subspan(number * reordering_scores_, reordering_scores_);
+}
+
 void MosesImporter::add_phrases(std::string_view block) {
   for_each_line(block, [&](std::string_view line) {
     ++phrase_lines_;
@@ -82,8 +86,8 @@ void MosesImporter::add_phrases(std::string_view block) {
     std::vector<std::uint32_t>& words = blocks_.back();
     records_.push_back(words.data() + words.size());
     Record::append(source_, target_, links_, 0, kNoReordering, words);
-    values_.resize(scores_ + reordering_scores_);
     append_floats(values_, words);
+    words.push_back(0);
   });
 }
 
@@ -96,8 +100,13 @@ std::size_t MosesImporter::add_reordering(std::string_view block) {
     const std::uint32_t pair = pairs_.find(pair_hash(), [&](std::uint32_t k) { return is_pair(first_records_[k]); });
     if (pair == HashIndex::kAbsent) return;
     std::uint32_t* record = records_[first_records_[pair]];
-    std::memcpy(record + (Record(record).end() - record) + scores_, values_.data(), reordering_scores_ * sizeof(float));
-    Record::set_tag(*record, kOwnReordering);
+    std::uint64_t hash = 0;
+    for (const float value : values_) hash = mix(hash, std::bit_cast<std::uint32_t>(value));
+    const auto [number, added] =
+        row_index_.insert(hash, [&](std::uint32_t k) { return std::ranges::equal(row(k), values_); });
+    if (added) rows_.insert(rows_.end(), values_.begin(), values_.end());
+    record[Record(record).end() - record + scores_] = number;
+    Record::set_tag(*record, std::min(kFirstSharedReordering + number, kOwnReordering));
     ++matched;
   });
   return matched;
@@ -126,12 +135,14 @@ void MosesImporter::write(const std::string& path, const std::string& tmp) {
     if (k && record.source()[0] != records[k - 1].source()[0] && part.bytes() > 1 << 20) {
       writer.append(std::exchange(part, {}));
     }
-    values_.resize(scores_ + (record.tag() == kOwnReordering ? reordering_scores_ : 0));
-    std::memcpy(values_.data(), record.end(), values_.size() * sizeof(float));
+    values_.resize(scores_);
+    std::memcpy(values_.data(), record.end(), scores_ * sizeof(float));
+    if (record.tag() == kOwnReordering) std::ranges::copy(row(record.end()[scores_]), std::back_inserter(values_));
     part.add(record, record.tag(), values_);
   }
   writer.append(std::move(part));
-  writer.finish({});
+  writer.finish(
+      std::span(rows_).first(std::min(rows_.size(), (kOwnReordering - kFirstSharedReordering) * reordering_scores_)));
 }
 
 }  // namespace smtnmt
