@@ -30,7 +30,7 @@ def is_archive(name: str) -> bool:
 @contextmanager
 def _members(archive: Located) -> Iterator[dict[str, Callable[[], IO[bytes] | None]]]:
     try:
-        if archive.name.lower().endswith(".zip"):
+        if archive.name.lower().endswith(".zip") or zipfile.is_zipfile(archive.path):
             with zipfile.ZipFile(archive.path) as zipped:
                 names = (name for name in zipped.namelist() if not name.endswith("/"))
                 yield {name: lambda name=name: zipped.open(name) for name in names}  # type: ignore[misc]
@@ -41,7 +41,9 @@ def _members(archive: Located) -> Iterator[dict[str, Callable[[], IO[bytes] | No
     except SmtnmtError:
         raise
     except Exception as cause:  # Each decompressor has exception types of its own.
-        raise CorpusError(f"{archive.name} cannot be unpacked: {cause}. Check that it is whole.") from None
+        raise CorpusError(
+            f"{archive.name} cannot be unpacked: {cause}. It must be a whole zip, or a tar with gzip, bzip2 or xz."
+        ) from None
 
 
 def unpack(archive: Located, patterns: Sequence[str], languages: Sequence[str], tmp: Path) -> list[Located]:

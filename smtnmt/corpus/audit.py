@@ -1,15 +1,16 @@
 """Looks for what spoils training, in tokenised text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypedDict
 
 from smtnmt.base.files import read_batches, read_lines
+from smtnmt.corpus.cleaning import describe
 from smtnmt.text.transform import primary_language
 
 _SAMPLE_LINES = 200
 _ODD_RATIO, _ODD_SLACK = 3, 3
+_SKIPPED = {"unfinished": "fuzzy or untranslated entries", "unpaired": "segments that only one side has"}
 
 
 class CorpusAudit(TypedDict):
@@ -18,7 +19,8 @@ class CorpusAudit(TypedDict):
     duplicates: int
     untranslated: int
     odd_ratio: int
-    swapped: bool | None  # None if a language is not one that can be recognised.
+    swapped: bool
+    english: bool  # Although neither language is.
 
 
 class OverlapAudit(TypedDict):
@@ -28,7 +30,9 @@ class OverlapAudit(TypedDict):
 
 def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAudit:
     """`sides` are a source and a target text, or a target text alone."""
-    audit = CorpusAudit(lines=0, tokens=[0] * len(sides), duplicates=0, untranslated=0, odd_ratio=0, swapped=None)
+    audit = CorpusAudit(
+        lines=0, tokens=[0] * len(sides), duplicates=0, untranslated=0, odd_ratio=0, swapped=False, english=False
+    )
     seen: set[int] = set()
     sample: list[tuple[str, ...]] = []
     stride = 1
@@ -50,22 +54,24 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
             sample.append(row)
             if len(sample) == 2 * _SAMPLE_LINES:
                 sample, stride = sample[::2], 2 * stride
-    audit["swapped"] = _looks_swapped(
-        [" ".join(line[:300] for line in side) for side in zip(*sample, strict=True)], languages
+    source, target = map(primary_language, languages)
+    found = _recognise(
+        [" ".join(line[:300] for line in side) for side in zip(*sample, strict=True)], {source, target, "en"}
     )
+    audit["swapped"] = source != target and found == [target, source][-len(sides) :]
+    audit["english"] = "en" in set(found) - {source, target}
     return audit
 
 
-def _looks_swapped(texts: list[str], languages: tuple[str, str]) -> bool | None:
-    """Whether each side is recognised as the other's language."""
+def _recognise(texts: list[str], languages: set[str]) -> list[str]:
+    """Which of the languages each text is in. Nothing, if one of them is unknown to the identifier."""
     import py3langid
 
-    source, target = map(primary_language, languages)
-    with suppress(ValueError):
-        py3langid.set_languages([source, target])
-        if texts and source != target:
-            return [py3langid.classify(text)[0] for text in texts] == [target, source][-len(texts) :]
-    return None
+    try:
+        py3langid.set_languages(sorted(languages))
+    except ValueError:
+        return []
+    return [py3langid.classify(text)[0] for text in texts]
 
 
 def audit_overlap(
@@ -95,14 +101,16 @@ def audit_overlap(
 
 def findings(audit: Mapping[str, Any]) -> list[str]:
     """What the user should know before training, from the audit of a whole data file."""
-    from smtnmt.corpus.cleaning import describe
-
     notes = []
-    for name, corpus in (audit["corpora"] | audit["sets"]).items():
+    for name, corpus in [*audit["corpora"].items(), *audit["sets"].items()]:
         if corpus["swapped"] and len(corpus["tokens"]) == 2:
             notes.append(f"{name}: the two languages seem to be swapped. Check its `source` and `target`.")
         elif corpus["swapped"]:
             notes.append(f"{name}: this seems to be in the source language, but must be in the target language.")
+        if corpus["english"]:
+            notes.append(f"{name}: one side seems to be English, as a single gettext catalog's originals are.")
+        if skipped := [f"{count:,} {_SKIPPED[reason]}" for reason, count in corpus["skipped"].items()]:
+            notes.append(f"{name}: reading left out {' and '.join(skipped)}.")
         if corpus.get("dropped"):
             notes.append(f"{name}: {describe(corpus)}.")
         if corpus.get("in_training"):

@@ -44,7 +44,7 @@ def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:
     for wheel in wheels:
         with ZipFile(wheel) as archive:
             for catalog, member in _catalogs(archive.namelist(), language).items():
-                for message, text in parse_mo(f"{wheel}/{member}", archive.read(member)):
+                for message, text in parse_mo(f"{wheel}/{member}", archive.read(member)).translations.items():
                     translations[_Message(catalog, *message)] = text
     return translations
 

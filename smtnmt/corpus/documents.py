@@ -2,24 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_blocks, read_bytes, read_lines, require_equal_lines
+from smtnmt.base.files import read_blocks, read_bytes, read_lines
 from smtnmt.corpus.archives import Located, is_archive, unpack
 from smtnmt.corpus.parallel import side_by_side
+from smtnmt.text.transform import primary_language
+
+if TYPE_CHECKING:
+    from smtnmt.corpus.formats.gettext import Catalog
 
 Format = Literal["text", "tsv", "tmx", "sgm", "wmt-xml", "train-tags", "po", "mo"]
 Row = tuple[str, ...]
-_Key = tuple[str, str]
+_Keyed = Iterable[tuple[tuple[str, str], str]]
 
 _BY_SUFFIX: dict[str, Format] = {"tsv": "tsv", "tmx": "tmx", "sgm": "sgm", "sgml": "sgm", "po": "po", "mo": "mo"}
 _BY_ROOT: dict[str, Format] = {"tmx": "tmx", "dataset": "wmt-xml"}
-_XML_ROOT = re.compile(r"\s*(?:<\?[^<>]*>\s*|<!--.*?-->\s*|<!DOCTYPE[^<>]*>\s*){0,20}<(\w+)[\s>]", re.DOTALL)
+_BY_ROOT |= dict.fromkeys(["mteval", "srcset", "refset", "tstset"], "sgm")
+_XML_ROOT = re.compile(r"\s*(?:(?:<\?[^<>]*>|<!--(?:(?!-->).)*-->|<!DOCTYPE[^<>]*>)\s*)*<(\w+)[\s>]", re.DOTALL)
 _TALK_METADATA = re.compile(
     r"\s*</?(url|talkid|title|description|keywords|speaker|reviewer|translator|doc|transcript)\b"
 )
@@ -36,23 +41,21 @@ class Reading:
     header: bool | None = None
 
 
-def xml_root(start: bytes) -> str | None:
-    """The name of the root element, if these are the first bytes of an XML or SGM document."""
+def markup_format(start: bytes) -> Format | None:
+    """The format whose root element these first bytes of a file show."""
     # Markup is ASCII in every encoding, once UTF-16's mark and zero bytes are gone.
-    found = _XML_ROOT.match(start[:4000].replace(b"\0", b"").decode("ascii", "ignore"))
-    return found[1].lower() if found else None
+    root = _XML_ROOT.match(start[:20_000].replace(b"\0", b"").decode("ascii", "ignore"))
+    return _BY_ROOT.get(root[1].lower()) if root else None
 
 
 def _format_of(file: Located, reading: Reading) -> Format:
     name = re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(file.name).name.lower())
     suffix = name.rpartition(".")[2]
-    if reading.format:
-        return reading.format
-    if name.startswith("train.tags."):
-        return "train-tags"
-    if suffix == "xml":
-        return _BY_ROOT.get(xml_root(next(read_bytes(file.path), b"")) or "", "sgm")
-    return _BY_SUFFIX.get(suffix, "tsv" if reading.columns else "text")
+    if named := reading.format or ("train-tags" if name.startswith("train.tags.") else _BY_SUFFIX.get(suffix)):
+        return named
+    with _naming(file):
+        start = next(read_bytes(file.path), b"")
+    return markup_format(start) or ("sgm" if suffix == "xml" else "tsv" if reading.columns else "text")
 
 
 @contextmanager
@@ -64,83 +67,109 @@ def _naming(file: Located) -> Iterator[None]:
         raise CorpusError(str(error).replace(str(file.path), file.name)) from None
 
 
-def read_rows(files: Sequence[tuple[Located, Reading]], languages: Sequence[str], tmp: Path) -> Iterator[Row]:
-    """`files` are one for each language, or one that holds them all. A cell may hold line breaks."""
-    opened = []
-    for (file, reading), language in zip(files, languages, strict=False):
-        wanted = languages if len(files) == 1 else [language]
-        members = unpack(file, reading.members, wanted, tmp) if is_archive(file.name) else [file]
-        opened += [(member, reading) for member in members]
-    if len(opened) > len(languages):
-        raise CorpusError(f"{files[0][0].name}: `member` names {len(opened)} files for {len(languages)} languages.")
-    if len(opened) < len(languages):
-        with _naming(opened[0][0]):
-            yield from _read_both(*opened[0], languages, tmp)
-        return
-    formats = [_format_of(*side) for side in opened]
-    names = [file.name for file, _ in opened]
-    if len(opened) == 2 and set(formats) <= {"sgm", "wmt-xml", "po", "mo"}:
-        sides = [list(_keyed(*side, language, tmp)) for side, language in zip(opened, languages, strict=True)]
-        yield from _join(names, sides, whole="sgm" in formats)
-    else:
-        yield from side_by_side(names, [_lines(*side, code, tmp) for side, code in zip(opened, languages, strict=True)])
+@dataclass(frozen=True)
+class RowReader:
+    languages: Sequence[str]  # The source and the target, or the target alone.
+    tmp: Path
+    skipped: Counter[str] = field(default_factory=Counter)  # What gave no row, by reason.
+
+    def read(self, files: Sequence[tuple[Located, Reading]]) -> Iterator[Row]:
+        """`files` are one for each language, or one that holds them all. A cell may hold line breaks."""
+        opened = []
+        for (file, reading), language in zip(files, self.languages, strict=False):
+            wanted = self.languages if len(files) == 1 else [language]
+            packed = is_archive(file.name) or reading.members
+            opened += [
+                (part, reading) for part in (unpack(file, reading.members, wanted, self.tmp) if packed else [file])
+            ]
+        if len(opened) > len(self.languages):
+            raise CorpusError(f"{files[0][0].name}: `member` names {len(opened)} files, more than there are languages.")
+        names, formats = [file.name for file, _ in opened], {_format_of(*side) for side in opened}
+        if len(opened) < len(self.languages):
+            yield from self._both(*opened[0])
+        elif len(opened) == 2 and formats <= {"sgm", "wmt-xml", "po", "mo"}:
+            yield from self._join(names, [self._keyed(*opened[side], side) for side in (0, 1)], whole="sgm" in formats)
+        else:
+            yield from side_by_side(names, [self._lines(*document, side) for side, document in enumerate(opened)])
+
+    def _join(self, names: list[str], sides: Sequence[_Keyed], whole: bool) -> Iterator[Row]:
+        """By document and segment, or by message. Unless the sides must be `whole`, what only one has is left out."""
+        sources, targets = map(_numbered, sides)
+        if whole and sources.keys() != targets.keys():
+            yield from side_by_side(names, [sources.values(), targets.values()])
+            return
+        self.skipped["unpaired"] += len(sources.keys() ^ targets.keys())
+        yield from ((text, targets[key]) for key, text in sources.items() if key in targets)
+
+    def _catalog(self, file: Located, reading: Reading) -> "Catalog":
+        from smtnmt.corpus.formats.gettext import parse_mo, read_po
+
+        if _format_of(file, reading) == "po":
+            catalog = read_po(file.path, reading.encoding, self.tmp)
+        else:
+            catalog = parse_mo(file.name, b"".join(read_bytes(file.path)))
+        self.skipped["unfinished"] += catalog.unfinished
+        return catalog
+
+    def _keyed(self, file: Located, reading: Reading, side: int) -> _Keyed:
+        from smtnmt.corpus.formats import sgm, wmt_xml
+
+        with _naming(file):
+            match _format_of(file, reading):
+                case "sgm":
+                    segments = sgm.parse_sgm(file.name, read_blocks(file.path, reading.encoding or "utf-8"))
+                    yield from (((seg.document.get("docid", ""), seg.number), seg.text) for seg in segments)
+                case "wmt-xml":
+                    dataset = wmt_xml.parse_wmt_xml(file.name, read_bytes(file.path), reading.encoding)
+                    yield from wmt_xml.wmt_segments(file.name, dataset, self.languages[side], self.languages)
+                case _:
+                    yield from self._catalog(file, reading).translations.items()
+
+    def _lines(self, file: Located, reading: Reading, side: int) -> Iterator[str]:
+        with _naming(file):
+            match _format_of(file, reading):
+                case "text":
+                    yield from read_lines(file.path, reading.encoding or "utf-8")
+                case "train-tags":
+                    lines = read_lines(file.path, reading.encoding or "utf-8")
+                    yield from (line for line in lines if not _TALK_METADATA.match(line))
+                case "tsv" | "tmx":
+                    yield from (text for (text,) in self._table(file, reading, [side]))
+                case _:
+                    yield from (text for _, text in self._keyed(file, reading, side))
+
+    def _table(self, file: Located, reading: Reading, sides: Sequence[int]) -> Iterator[Row]:
+        from smtnmt.corpus.formats import tmx, tsv
+
+        wanted = [self.languages[side] for side in sides]
+        if _format_of(file, reading) == "tmx":
+            return tmx.read_tmx(file.path, reading.encoding, wanted, self.languages)
+        roles = [tsv.ROLES[side - len(self.languages)] for side in sides]
+        return tsv.read_tsv(file.path, reading.encoding or "utf-8", wanted, roles, reading.columns, reading.header)
+
+    def _both(self, file: Located, reading: Reading) -> Iterator[Row]:
+        with _naming(file):
+            match _format_of(file, reading):
+                case "text" | "tsv" | "tmx":
+                    yield from self._table(file, reading, [0, 1])
+                case "wmt-xml":
+                    yield from self._join([file.name] * 2, [self._keyed(file, reading, side) for side in (0, 1)], False)
+                case "po" | "mo":
+                    catalog = self._catalog(file, reading)
+                    source, target = map(primary_language, self.languages)
+                    backwards = source == primary_language(catalog.language) != target
+                    yield from (pair[::-1] if backwards else pair for pair in catalog.pairs())
+                case other:
+                    raise CorpusError(
+                        f"{file.name} is {other}, and holds one language. Name a `source` and a `target`."
+                    )
 
 
-def _join(names: list[str], sides: list[list[tuple[_Key, str]]], whole: bool) -> Iterator[Row]:
-    """By document and segment, or by message. Unless the sides must be `whole`, what only one has is left out."""
-    counts = [Counter(key for key, _ in side) for side in sides]
-    if whole and (counts[0] != counts[1] or max(counts[0].values()) > 1):
-        require_equal_lines(names[0], len(sides[0]), names[1], len(sides[1]))
-        yield from side_by_side(names, [[text for _, text in side] for side in sides])
-        return
-    targets = dict(sides[1])
-    yield from ((text, targets[key]) for key, text in sides[0] if key in targets)
-
-
-def _keyed(file: Located, reading: Reading, language: str, tmp: Path) -> Iterator[tuple[_Key, str]]:
-    from smtnmt.corpus.formats import gettext, sgm, wmt_xml
-
-    with _naming(file):
-        match _format_of(file, reading):
-            case "sgm":
-                segments = sgm.parse_sgm(file.name, read_blocks(file.path, reading.encoding or "utf-8"))
-                yield from (((seg.document.get("docid", ""), seg.number), seg.text) for seg in segments)
-            case "wmt-xml":
-                dataset = wmt_xml.parse_wmt_xml(file.name, read_bytes(file.path), reading.encoding)
-                yield from wmt_xml.wmt_segments(file.path, dataset, language)
-            case "po":
-                yield from gettext.read_po(file.path, reading.encoding, tmp)
-            case _:
-                yield from gettext.parse_mo(file.name, b"".join(read_bytes(file.path)))
-
-
-def _lines(file: Located, reading: Reading, language: str, tmp: Path) -> Iterator[str]:
-    with _naming(file):
-        match _format_of(file, reading):
-            case "text":
-                yield from read_lines(file.path, reading.encoding or "utf-8")
-            case "train-tags":
-                lines = read_lines(file.path, reading.encoding or "utf-8")
-                yield from (line for line in lines if not _TALK_METADATA.match(line))
-            case "tsv" | "tmx":
-                yield from (text for (text,) in _read_both(file, reading, [language], tmp))
-            case _:
-                yield from (text for _, text in _keyed(file, reading, language, tmp))
-
-
-def _read_both(file: Located, reading: Reading, languages: Sequence[str], tmp: Path) -> Iterator[Row]:
-    match _format_of(file, reading):
-        case "text" | "tsv":
-            from smtnmt.corpus.formats.tsv import read_tsv
-
-            return read_tsv(file.path, reading.encoding or "utf-8", languages, reading.columns, reading.header)
-        case "tmx":
-            from smtnmt.corpus.formats.tmx import read_tmx
-
-            return read_tmx(file.path, reading.encoding, languages)
-        case "wmt-xml":
-            return _join([file.name] * 2, [list(_keyed(file, reading, code, tmp)) for code in languages], whole=False)
-        case "po" | "mo":
-            return ((original, text) for (_, original), text in _keyed(file, reading, languages[1], tmp))
-        case other:
-            raise CorpusError(f"{file.name} is a {other} file, and holds one language. Name a `source` and a `target`.")
+def _numbered(texts: _Keyed) -> dict[tuple[object, int], str]:
+    """Ids may be absent or used again, so each key also says how often it has occurred."""
+    seen: Counter[object] = Counter()
+    numbered: dict[tuple[object, int], str] = {}
+    for key, text in texts:
+        seen[key] += 1
+        numbered[key, seen[key]] = text
+    return numbered

@@ -10,7 +10,7 @@ from typing import Any
 from smtnmt.base.errors import CorpusError, SmtnmtError
 from smtnmt.base.progress import Progress, silent
 from smtnmt.corpus.archives import Located
-from smtnmt.corpus.documents import Reading, Row, read_rows
+from smtnmt.corpus.documents import Reading, Row, RowReader
 from smtnmt.corpus.download import download
 
 
@@ -35,7 +35,12 @@ def find_entry(identifier: str, tmp: Path) -> Any:
 
 
 def read_entry(
-    entry: Any, languages: Sequence[str], downloads: Path, tmp: Path, progress: Progress = silent
+    entry: Any,
+    languages: Sequence[str],
+    downloads: Path,
+    tmp: Path,
+    encoding: str | None = None,
+    progress: Progress = silent,
 ) -> Iterator[Row]:
     """A cell for each of `languages`, in their order. Files that are already in `downloads` are used again."""
     from mtdata.cache import Cache
@@ -71,9 +76,9 @@ def read_entry(
         and len(entry.in_paths or [0]) == (1 if kind == "tsv" else len(own))
     ):
         columns = tuple(str(column + 1) for column in entry.cols or range(len(own))) if kind == "tsv" else ()
-        reading = Reading("tsv" if columns else "text", None, tuple(entry.in_paths or ()), columns, header=False)
+        reading = Reading("tsv" if columns else "text", encoding, tuple(entry.in_paths or ()), columns, header=False)
         name = entry.url if entry.url.endswith(entry.ext) else f"{entry.url}/{entry.filename}"
-        rows = read_rows([(Located(fetch(entry.url), name), reading)], own, tmp)
+        rows = RowReader(own, tmp).read([(Located(fetch(entry.url), name), reading)])
         yield from (tuple(row[place] for place in places) for row in rows)
         return
     try:

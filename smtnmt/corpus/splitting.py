@@ -63,7 +63,7 @@ def _best_candidates(pairs: Iterable[Pair], seed: int) -> list[Pair]:
         if max(map(len, pair)) > _MAX_CHARACTERS:
             continue
         source, target = map(normalise, pair)
-        identity = source.casefold()
+        identity = _identity(source)
         if source and target and identity not in pool:
             is_fragment = source == target or not (_is_sentence(source) and _is_sentence(target))
             pool[identity] = _Candidate(is_fragment, _lot(seed, identity), pair)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from smtnmt.base.files import decode_blocks, split_block
-from smtnmt.corpus.documents import xml_root
+from smtnmt.corpus.documents import markup_format
 
 _NAME = "standard input"
 _SYSTEM = "smtnmt"
-_BY_ROOT = {"srcset": "sgm", "mteval": "sgm", "dataset": "wmt-xml"}
 _PROLOGUES = (b"<?xml ", b"<!DOCTYPE ")
 
 
@@ -21,10 +20,10 @@ def translate_stream(
 ) -> Iterator[list[str]]:
     """Batches of output lines. Plain text is answered as it arrives."""
     start = next(pieces, b"")
-    if form is None and start.startswith(_PROLOGUES) and not xml_root(start):
+    if form is None and start.startswith(_PROLOGUES) and not markup_format(start):
         start += next(pieces, b"")
-    form, pieces = form or _BY_ROOT.get(xml_root(start) or "", "text"), chain([start], pieces)
-    if form == "text":
+    form, pieces = form or markup_format(start), chain([start], pieces)
+    if form not in ("sgm", "wmt-xml"):
         yield from (translate(split_block(block)) for block in decode_blocks(_NAME, pieces, encoding or "utf-8"))
     elif form == "sgm":
         from smtnmt.corpus.formats.sgm import parse_sgm, write_sgm

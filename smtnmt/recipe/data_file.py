@@ -1,5 +1,7 @@
 """What a data file may hold, and the steps that read it."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -83,6 +85,8 @@ class Monolingual(Location):
     mtdata: str | None = None
 
     def _places(self) -> dict[str, object]:
+        if self.mtdata and (self.member or self.format or self.columns or self.header is not None):
+            raise ValueError("mtdata's index says how to read its corpora. Only `encoding` may stand beside `mtdata`")
         return super()._places() | {"`mtdata`": self.mtdata}
 
     def documents(self, encoding: str | None) -> tuple[Document, ...]:
@@ -113,7 +117,7 @@ class DataFile(Settings):
     name: str | None = None
     source: Name
     target: Name
-    train: dict[Name, Corpus] = Field({})
+    train: dict[Annotated[str, safe_name("dev")], Corpus] = Field({})
     mono: dict[Name, Monolingual] = Field({})
     dev: Corpus | None = None
     test: dict[Annotated[str, safe_name(DEVTEST)], Corpus] = Field({})
@@ -131,12 +135,18 @@ class DataFile(Settings):
         return self
 
     def given(self) -> GivenData:
+        skipped = {}
+
         def read(name: str, entry: Monolingual, least_lines: int = 1) -> ImportText:
             languages = (self.source, self.target) if isinstance(entry, Corpus) else (self.target,)
-            common = {"label": f"read {name}", "languages": languages, "least_lines": least_lines}
-            if entry.mtdata:
-                return ReadPublic(identifier=entry.mtdata, **common)  # type: ignore[arg-type]
-            return ReadFiles(documents=entry.documents(self.encoding), **common)  # type: ignore[arg-type]
+            kind: Callable[..., ImportText] = (
+                partial(ReadPublic, identifier=entry.mtdata, encoding=entry.encoding)
+                if entry.mtdata
+                else partial(ReadFiles, documents=entry.documents(self.encoding))
+            )
+            step = kind(label=f"read {name}", languages=languages, least_lines=least_lines)
+            skipped[name] = step.output("skipped.json")
+            return step
 
         train = {name: Parallel.of(read(name, entry)) for name, entry in self.train.items()}
         mono = {name: read(f"mono/{name}", entry).output("target") for name, entry in self.mono.items()}
@@ -146,4 +156,4 @@ class DataFile(Settings):
             train[CATALOGS], mono[CATALOGS] = Parallel.of(joined), joined.output("mono")
         dev = Parallel.of(read("dev", self.dev, _LEAST_DEV_LINES)) if self.dev else None
         tests = {name: Parallel.of(read(f"test/{name}", entry)) for name, entry in self.test.items()}
-        return GivenData(self.name, self.source, self.target, train, mono, dev, tests)
+        return GivenData(self.name, self.source, self.target, train, mono, dev, tests, skipped)

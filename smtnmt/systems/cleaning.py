@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from smtnmt.base.files import read_batches
 from smtnmt.corpus.audit import audit_corpus, audit_overlap
@@ -61,6 +62,7 @@ def clean_text(data: Data, options: TextOptions) -> CleanText:
         corpora=corpora,
         sets=sets,
         drawn=drawn,
+        skipped=given.skipped,
         kept=tuple(cleaned[name].output("source") for name in given.train),
         reports={name: step.output("report.json") for name, step in cleaned.items()},
     )
@@ -116,6 +118,7 @@ class Audit(Step):
     drawn: tuple[str, ...]  # The sets that come from the corpora.
     kept: tuple[Input, ...]
     reports: Mapping[str, Input]
+    skipped: Mapping[str, Input]
 
     def run(self, context: Context) -> None:
         corpora, sets = (
@@ -130,9 +133,16 @@ class Audit(Step):
         )
         for name in self.drawn:
             overlaps[name]["in_training"] = 0
-        reports = {name: json.loads(context.path(report).read_bytes()) for name, report in self.reports.items()}
-        audit = {
-            "corpora": {name: audit_corpus(sides, self.languages) | reports[name] for name, sides in corpora.items()},
-            "sets": {name: {**audit_corpus(sides, self.languages), **overlaps[name]} for name, sides in sets.items()},
-        }
+        reports, skipped = (
+            {name: json.loads(context.path(file).read_bytes()) for name, file in files.items()}
+            for files in (self.reports, self.skipped)
+        )
+
+        def describe(texts: dict[str, list[Path]], known: Mapping[str, Any]) -> dict[str, Any]:
+            return {
+                name: {**audit_corpus(sides, self.languages), **known[name], "skipped": skipped.get(name, {})}
+                for name, sides in texts.items()
+            }
+
+        audit = {"corpora": describe(corpora, reports), "sets": describe(sets, overlaps)}
         (context.out / "audit.json").write_text(json.dumps(audit))

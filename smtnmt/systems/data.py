@@ -38,6 +38,7 @@ class GivenData:
     mono: Mapping[str, Output]
     dev: Parallel | None
     tests: Mapping[str, Parallel]
+    skipped: Mapping[str, Output]  # What reading left out of NAME, mono/NAME, dev and test/NAME.
 
     def complete(self, seed: int) -> "Data":
         drawn = HoldOut(

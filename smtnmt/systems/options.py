@@ -14,7 +14,7 @@ def _rules(value: object) -> object:
     return read_rules(anchored(value)) if isinstance(value, str) else value
 
 
-_Letters = Annotated[str, StringConstraints(pattern=r"^\p{L}+$")]
+_Letters = Annotated[str, StringConstraints(pattern=r"^[\p{L}\p{M}\p{Cf}-]+$")]
 
 
 class TextOptions(Settings):

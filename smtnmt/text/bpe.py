@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from smtnmt.text.replace import is_plain_word
+from smtnmt.text.tokenise import LETTER
 from smtnmt.text.transform import TokenCache, Transform
 
 CONTINUES = "@@"
@@ -16,7 +17,7 @@ CONTINUES = "@@"
 
 _HEADER = "#version: 0.2\n"
 _LONGEST_WORD = 100  # Encoding takes quadratic time in a word's length.
-_PIECE = r"(?:[^\W\d_]|-)+"
+_PIECE = rf"(?:{LETTER}|-)+"
 # A decoder may leave a piece before punctuation, or last. It then only loses its mark.
 _CONTINUED = re.compile(rf"(?<!\S)({_PIECE}){CONTINUES}(?: (?=(?!- |-$){_PIECE}(?:{CONTINUES})?(?!\S))|(?!\S))")
 

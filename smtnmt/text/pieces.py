@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.quotes import DOUBLE_QUOTES
 from smtnmt.text.tokens import JOINED, STOP, read_token
 
@@ -10,9 +11,8 @@ _STOP = re.compile(STOP)
 # A stop with its closing marks, before a word or an opening mark. After a number or a word of under three letters a dot
 # may be an ordinal's or an initial's, and the truecaser has marked the stops before lower-case words.
 _CLOSING = rf"(?:{JOINED}[{DOUBLE_QUOTES}]|[”)]) "
-_SENTENCE_END_PATTERN = re.compile(
-    rf"(?:(?<=[^\W\d]{{3}})|(?<=[)”])|(?= [!?])) {STOP} (?:{_CLOSING})*(?=[\w„(¿¡]|.{JOINED} )"
-)
+_AFTER_WORD = rf"(?:(?<=[^\W\d]{{3}})|(?<={CONTINUES} \w)|(?<={CONTINUES} \w\w)|(?<=[)”])|(?= [!?]))"
+_SENTENCE_END_PATTERN = re.compile(rf"{_AFTER_WORD} {STOP} (?:{_CLOSING})*(?=[\w„(¿¡]|.{JOINED} )")
 _INSIDE_CHUNK, _SPACE, _PUNCTUATION, _SENTENCE_END = range(4)
 
 
@@ -50,7 +50,7 @@ def _merits(tokens: list[str]) -> list[int]:
         is_word = any(map(str.isalnum, token.text))
         # Closing quotes and brackets belong to the sentence that they follow.
         ended = _STOP.fullmatch(written) is not None or (ended and token.joins_left and not is_word)
-        if token.joins_right:
+        if token.joins_right or written.endswith(CONTINUES):
             after_previous = _INSIDE_CHUNK
         else:
             after_previous = _SENTENCE_END if ended else _SPACE if is_word else _PUNCTUATION

@@ -8,9 +8,10 @@ from typing import Any
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import read_blocks
 from smtnmt.text.normalise import normalise
+from smtnmt.text.tokenise import LETTER
 from smtnmt.text.transform import TokenCache, Transform
 
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)*")
 
 
 def is_plain_word(token: str) -> bool:
@@ -24,7 +25,7 @@ def read_rules(path: Path) -> dict[str, str]:
     for number, line in enumerate("".join(read_blocks(path, error=RecipeError)).split("\n"), 1):
         if not (cells := normalise(line.partition("#")[0]).split()):
             continue
-        if len(cells) != 2 or not all(map(str.isalpha, cells)):
+        if len(cells) != 2 or not all(map(is_plain_word, cells)):
             raise RecipeError(f"{path}, line {number}: expected letters, a tab, and the letters that replace them.")
         if rules.setdefault(cells[0], cells[1]) != cells[1]:
             raise RecipeError(f"{path}, line {number}: {cells[0]} already becomes {rules[cells[0]]}. Keep one rule.")

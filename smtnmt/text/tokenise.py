@@ -18,9 +18,10 @@ VERBATIM = re.compile(f"{_URL}|{_EMAIL}|{_PRINTF}|{_TEMPLATE}")
 
 # \w leaves out combining marks, and the zero-width joiners that Persian and Indic words hold.
 _MARKS = "".join(char for char in map(chr, range(0x300, 0x2100)) if unicodedata.category(char)[0] == "M")
+LETTER = rf"(?:[^\W\d_]|[{_MARKS}\u200c\u200d])"
 _LETTERS = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 _WORD = rf"(?:(?<![^(])[-+−](?=\d))?{_LETTERS}(?:(?:[-.]|(?<=\d)[,:](?=\d)){_LETTERS})*"
-_NUMBER = re.compile(r"\d[\d.,:]*")
+_NUMBER = re.compile(r"[-+−]?\d[\d.,:]*")
 _ELIDED = r"[^\W\d_]+['’](?=[^\W\d_])"  # l' eau
 _ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego
 _ELIDING_LANGUAGES = {"ca", "cat", "fr", "fra", "it", "ita"}
@@ -76,7 +77,7 @@ def invariant(token: str) -> str | None:
         return None
     text = read_token(token).text
     if _NUMBER.fullmatch(text):
-        return text.replace(",", ".")
+        return text.replace(",", ".").replace("−", "-")
     if len(text) == 1 and text in DOUBLE_QUOTES:
         return '"'
     return text if text == "|" or VERBATIM.fullmatch(text) else None

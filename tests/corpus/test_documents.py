@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import tarfile
 import zipfile
 
@@ -10,7 +11,7 @@ import pytest
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located
-from smtnmt.corpus.documents import Reading, read_rows
+from smtnmt.corpus.documents import Reading, RowReader, markup_format
 from smtnmt.corpus.formats import sgm, wmt_xml
 
 PAIRS = [("Dobrý den.", "Dzień dobry."), ('A & B < "C"', 'A & B < "C"!'), ("Napiš &amp;.", "Napisz &amp;.")]
@@ -107,7 +108,7 @@ def read(tmp_path):
         for name, content in files.items():
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         located = [(Located(tmp_path / name, name), Reading(**reading)) for name in files]
-        return list(read_rows(located, languages, tmp_path))
+        return list(RowReader(languages, tmp_path).read(located))
 
     return read
 
@@ -163,6 +164,33 @@ def test_quotation_marks_in_plain_tsv_are_text(read):
         ('Řekl "ne".', '"Nie'),
         ("sám", ""),
     ]
+
+
+def test_tsv_that_could_mislead(read):
+    assert read({"a.tsv": table("cs\tpl\t{}\t{}")}, columns=("3", "4")) == PAIRS
+    assert read({"a.tsv": 'a\tb\n"c\nd"\t"e\nf"\ng\th\n'}) == [("a", "b"), ("c\nd", "e\nf"), ("g", "h")]
+    by_role = "target\tsource\n" + table("{1}\t{0}")
+    assert read({"a.tsv": by_role, "b.tsv": by_role}) == PAIRS
+
+
+def test_wmt_xml_that_could_mislead(read):
+    assert read({"a.txt": re.sub(r' id="\d"', "", WMT)}) == PAIRS
+    with pytest.raises(CorpusError, match="no source or reference in pl"):
+        read({"a.xml": WMT.replace("<ref ", "<hyp ").replace("</ref>", "</hyp>")})
+    assert markup_format(b"<!-- a -->\n" * 100) is None
+
+
+def test_a_catalog_in_the_source_language(read):
+    text = 'msgid ""\nmsgstr "Language: cs\\n"\n\nmsgid "Bad user_id"\nmsgstr "Špatné user_id"\n'
+    text += '\nmsgid "Save _As"\nmsgstr "Uložit _jako"\n'
+    assert read({"a.po": text}, ("cs", "en")) == [("Špatné user_id", "Bad user_id"), ("Uložit jako", "Save As")]
+
+
+def test_what_gives_no_row_is_counted(read, tmp_path):
+    read(FORMS["po"])
+    reader = RowReader(["cs", "pl"], tmp_path)
+    list(reader.read([(Located(tmp_path / name, name), Reading()) for name in FORMS["po"]]))
+    assert reader.skipped == {"unfinished": 2, "unpaired": 2}
 
 
 def test_sgm_as_people_write_it(read):
@@ -226,5 +254,5 @@ def test_a_document_past_the_limit_is_refused(read, monkeypatch, module, form):
 )
 def test_real_samples(shared, tmp_path, names, languages, count, first):
     files = [(Located(shared / "data" / "formats" / name, name), Reading()) for name in names]
-    rows = list(read_rows(files, languages, tmp_path))
+    rows = list(RowReader(languages, tmp_path).read(files))
     assert len(rows) == count and rows[0][0].startswith(first) and all(map(all, rows))

@@ -4,7 +4,7 @@ import pytest
 from command import lines_of, refusal
 
 from smtnmt import load, run
-from smtnmt.smt.moses.installed import MOSES_PROGRAMS
+from smtnmt.smt.moses.installed import MOSES_PROGRAMS, MosesModel, decode
 
 
 def test_what_is_missing_is_named_before_anything_runs(trained, tmp_path):
@@ -34,3 +34,10 @@ def test_a_real_moses_learns_the_toy_languages(trained, tmp_path, reordering):
     assert results["systems"]["pbsmt"]["scores"]["toy"]["bleu"] > 85
     ours = load(tmp_path / "out" / "pbsmt" / "model").translate(lines_of(trained.folder / "test.cs"))
     assert sum(a == b for a, b in zip(ours, lines_of(tmp_path / "out" / "pbsmt" / "toy.pl"), strict=True)) >= 38
+
+
+def test_moses_trailing_spaces_are_dropped(tmp_path, resources):
+    (program := tmp_path / "bin" / "moses").parent.mkdir()
+    program.write_text("#!/bin/sh\nsed 's/$/ /'\n")
+    program.chmod(0o755)
+    assert decode(tmp_path, MosesModel([], {}, 400), ["a .", "b"], resources) == ["a .", "b"]

@@ -43,6 +43,13 @@ def test_saved_codes_work_in_subword_nmt_and_pieces_rejoin(tmp_path):
     assert pipeline.backward(["ab@@ , cd@@ 7 e@@ - f@@ g@@"]) == ["ab, cd 7 e - fg"]
 
 
+def test_bpe_cuts_words_with_combining_marks():
+    segmenter = Segmenter.learn([["हिन्दी हिन्दू"]], 2)
+    [pieces] = segmenter.forward(["हिन्दी"])
+    assert "@@" in pieces and segmenter.backward([pieces]) == ["हिन्दी"]
+    assert split_line("dom@@ u . pak", 100) == ["dom@@ u .", "pak"]
+
+
 @pytest.mark.parametrize("lines", [[], ["a b 1"], ["ab ab"]])
 def test_bpe_learns_from_next_to_nothing(lines):
     segmenter = Segmenter.learn([lines], 100)

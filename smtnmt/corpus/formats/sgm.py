@@ -31,7 +31,7 @@ def _attributes(text: str) -> dict[str, str]:
 
 
 def parse_sgm(name: object, blocks: Iterable[str]) -> list[Segment]:
-    """Where a file has several references, it gives the first."""
+    """Where a document has several references, it gives the first."""
     kept, size = [], 0
     for block in blocks:
         kept.append(block)
@@ -70,7 +70,10 @@ def parse_sgm(name: object, blocks: Iterable[str]) -> list[Segment]:
         raise fault(opened.start(), "this <seg> is never closed")
     if not segments:
         raise CorpusError(f"{name} has no <seg> element. Check that it is an SGM file, or name its `format`.")
-    return [segment for segment in segments if _author(segment) == _author(segments[0])]
+    first_authors: dict[str | None, object] = {}
+    return [
+        seg for seg in segments if first_authors.setdefault(seg.document.get("docid"), _author(seg)) == _author(seg)
+    ]
 
 
 def _author(segment: Segment) -> tuple[str | None, str | None]:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_bytes
-from smtnmt.corpus.formats.xml import Element, closeness, elements
+from smtnmt.corpus.formats.xml import Element, best_code, elements
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read_tmx(path: Path, encoding: str | None, languages: Sequence[str]) -> Iterator[tuple[str, ...]]:
+def read_tmx(
+    path: Path, encoding: str | None, languages: Sequence[str], all_languages: Sequence[str]
+) -> Iterator[tuple[str, ...]]:
     """A text for each language from each unit; an empty one where the unit lacks that language."""
     seen: set[str] = set()
     complete = False
@@ -19,11 +21,8 @@ def read_tmx(path: Path, encoding: str | None, languages: Sequence[str]) -> Iter
         seen.update(variants)
         texts = []
         for language in languages:
-            # A variety that is the other side's own is no stand-in.
-            others = [other for other in languages if other != language]
-            usable = [code for code in variants if all(closeness(code, other) < 2 for other in others)]
-            best = max(usable, key=lambda code: closeness(code, language), default="")
-            segment = variants[best].find("{*}seg") if closeness(best, language) else None
+            best = best_code(variants, language, all_languages)
+            segment = variants[best].find("{*}seg") if best else None
             texts.append("" if segment is None else _text(segment))
         complete = complete or all(texts)
         yield tuple(texts)

@@ -13,11 +13,16 @@ from smtnmt.text.transform import primary_language
 _SAMPLE = 1000
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _NOT_TEXT = re.compile(r"[\W\d_]*|\S*(?:\d|://)\S*")  # Scores, ids, addresses.
-_ROLES = ({"source", "src"}, {"target", "tgt", "trg", "translation"})
+ROLES = ({"source", "src"}, {"target", "tgt", "trg", "translation"})
 
 
 def read_tsv(
-    path: Path, encoding: str, languages: Sequence[str], columns: Sequence[str] = (), header: bool | None = None
+    path: Path,
+    encoding: str,
+    languages: Sequence[str],
+    roles: Sequence[set[str]],
+    columns: Sequence[str],
+    header: bool | None,
 ) -> Iterator[tuple[str, ...]]:
     """A cell for each language. `columns` are numbers from 1, or names in the header. A short row gives empty cells."""
     lines = read_lines(path, encoding)
@@ -31,7 +36,11 @@ def read_tsv(
             "Save it as tab-separated text, or name two files as `source` and `target`."
         )
     names = [cell.strip().casefold() for cell in sample[first]]
-    named = _find_by_name(names, languages, columns)
+    named = _find_by_name(names, languages, roles, columns)
+    # Cells that the next row repeats are no header, but columns of language codes.
+    for row in sample[first + 1 : first + 2] if named else ():
+        if named and all(row[place : place + 1] == [sample[first][place]] for place in named):
+            named = None
     if header is None:
         header = named is not None
     body = sample[first + 1 :] if header else sample
@@ -57,11 +66,12 @@ def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[
     # A cell with a line break inside spans lines, and leaves two halves that do not match.
     halves = sum(cell.startswith('"') != cell.endswith('"') and cell.count('"') % 2 for cell in with_quotes)
     escapes = any('""' in cell[1:-1] for cell in wrapped) or len(wrapped) > len(cells) / 2
+    escapes |= halves > 1 and any(line[:1] == '"' and line.count('"') == 1 and "\t" not in line for line in sample)
     if not escapes or len(wrapped) + halves < len(with_quotes):
         yield from (line.split("\t") for line in lines)
         return
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    reader = csv.reader((line.replace("\r", " ") + "\n" for line in lines), dialect="excel-tab", strict=True)
+    reader = csv.reader((re.sub("[\r\0]", " ", line) + "\n" for line in lines), dialect="excel-tab", strict=True)
     try:
         yield from reader
     except csv.Error as cause:
@@ -70,10 +80,12 @@ def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[
         ) from None
 
 
-def _find_by_name(names: list[str], languages: Sequence[str], columns: Sequence[str]) -> list[int] | None:
+def _find_by_name(
+    names: list[str], languages: Sequence[str], roles: Sequence[set[str]], columns: Sequence[str]
+) -> list[int] | None:
     attempts: list[Sequence[set[str]]] = [[{column.casefold()} for column in columns]]
     attempts += [[{code.casefold()} for code in languages], [{primary_language(code)} for code in languages]]
-    for wanted in *attempts, _ROLES[-len(languages) :]:
+    for wanted in *attempts, roles:
         places = [next((at for at, name in enumerate(names) if name in choices), -1) for choices in wanted]
         if len(set(places) - {-1}) == len(languages):
             return places

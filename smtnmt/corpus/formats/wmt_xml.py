@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.xml import MAX_DOCUMENT_BYTES, Element, closeness, elements, too_large
+from smtnmt.corpus.formats.xml import MAX_DOCUMENT_BYTES, Element, best_code, elements, too_large
 
 
 def parse_wmt_xml(name: Path | str, pieces: Iterator[bytes], encoding: str | None) -> Element:
@@ -24,25 +24,26 @@ def parse_wmt_xml(name: Path | str, pieces: Iterator[bytes], encoding: str | Non
 
 
 def _language(version: Element) -> str:
-    return version.get("lang") or version.get("language") or ""
+    return version.get("lang") or ""
 
 
 def _text(segment: Element) -> str:
     return "".join(map(str, segment.itertext())).strip()
 
 
-def wmt_segments(name: Path, dataset: Element, language: str) -> Iterator[tuple[tuple[str, str], str]]:
-    """The first text in `language` of each document that has one, by document and segment id."""
+def wmt_segments(
+    name: str, dataset: Element, language: str, all_languages: Sequence[str]
+) -> Iterator[tuple[tuple[str, str], str]]:
+    """The source or first reference in `language` of each document that has one, by document and segment id."""
     found = False
     for document in dataset.iter("doc"):
-        versions = [version for kind in ("src", "ref", "hyp") for version in document.iterfind(kind)]
-        best = max(versions, key=lambda version: closeness(_language(version), language), default=None)
-        if best is not None and closeness(_language(best), language):
+        versions = {_language(version): version for version in reversed([*document.iter("src"), *document.iter("ref")])}
+        if best := best_code(versions, language, all_languages):
             found = True
-            yield from (((document.get("id", ""), seg.get("id", "")), _text(seg)) for seg in best.iter("seg"))
+            yield from (((document.get("id", ""), seg.get("id", "")), _text(seg)) for seg in versions[best].iter("seg"))
     if not found:
-        known = sorted({_language(version) for version in dataset.iter("src", "ref", "hyp")})
-        raise CorpusError(f"{name} has no text in {language}; its languages are: {', '.join(known) or 'none'}.")
+        known = ", ".join(sorted({_language(version) for version in dataset.iter("src", "ref")})) or "none"
+        raise CorpusError(f"{name} has no source or reference in {language}; its languages are: {known}.")
 
 
 def translate_wmt_xml(

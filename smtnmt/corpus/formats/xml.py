@@ -1,6 +1,6 @@
 """What the readers of well-formed XML share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lxml import etree
@@ -20,22 +20,31 @@ def too_large(name: object) -> CorpusError:
 
 def elements(name: Path | str, pieces: Iterator[bytes], tag: str, encoding: str | None) -> Iterator[Element]:
     """Each element of that name once it is whole. The document's declaration settles its encoding, if none is given."""
-    parser = etree.XMLPullParser(
-        events=("end",), tag=f"{{*}}{tag}", encoding=encoding, resolve_entities="internal", no_network=True
-    )
     try:
+        parser = etree.XMLPullParser(
+            events=("end",), tag=f"{{*}}{tag}", encoding=encoding, resolve_entities="internal", no_network=True
+        )
         for piece in pieces:
             parser.feed(piece)
             yield from (element for _, element in parser.read_events())
         parser.close()
         yield from (element for _, element in parser.read_events())
+    except LookupError:
+        raise CorpusError(f"{name}: the encoding {encoding!r} is unknown. Use a name such as windows-1250.") from None
     except etree.XMLSyntaxError as cause:
         raise CorpusError(
             f"{name}, line {cause.lineno}: this is not sound XML: {cause.msg}. Mend it, or check its `encoding`."
         ) from None
 
 
-def closeness(found: str | None, wanted: str) -> int:
-    """2 for the same language code, 1 for another variety of the language, and otherwise 0."""
-    found = (found or "").casefold().replace("_", "-")
-    return (found == wanted.casefold().replace("_", "-")) + (primary_language(found) == primary_language(wanted))
+def best_code(codes: Iterable[str], language: str, all_languages: Sequence[str]) -> str | None:
+    """The code that is `language` or else a variety of it, unless that variety is another of `all_languages`."""
+
+    def plain(code: str) -> str:
+        return code.casefold().replace("_", "-")
+
+    taken = {plain(other) for other in all_languages if other != language}
+    usable = [
+        code for code in codes if primary_language(code) == primary_language(language) and plain(code) not in taken
+    ]
+    return max(usable, key=lambda code: plain(code) == plain(language), default=None)

@@ -95,7 +95,7 @@ def extract(root: Path, corpus: FilePair, links: Path, out: Path, options: Phras
     flags += ["--parallel"] * (resources.threads > 1)
     flags += ["--score-options=--GoodTuring"] * (options.smoothing == "good-turing")
     flags += ["--reordering", options.reordering] * (options.reordering != "none")
-    run_program([root.absolute() / TRAINER, *flags], cwd=work)
+    run_program([root.resolve() / TRAINER, *flags], cwd=work)
     shutil.move(work / "model" / PHRASE_TABLE, out / PHRASE_TABLE)
     if options.reordering != "none":
         shutil.move(work / "model" / f"reordering-table.wbe-{options.reordering}.gz", out / REORDERING_TABLE)
@@ -122,7 +122,7 @@ def tune(
     root: Path, model: MosesModel, corpus: FilePair, options: TuningOptions, seed: int, resources: Resources
 ) -> Path:
     """Returns the ini of the round that decoded best."""
-    work, root = resources.tmp, root.absolute()
+    work, root = resources.tmp, root.resolve()
     ini = model.lay_out(work)
     if not options.rounds:
         return ini
@@ -142,4 +142,4 @@ def decode(root: Path, model: MosesModel, lines: list[str], resources: Resources
     command: list[str | Path] = [root / DECODER, "-f", model.lay_out(work), *model.flags(resources.threads), "-v", "0"]
     run_program(command, stdin=work / "input", stdout=work / "output")
     _require_lines(root / DECODER, work / "output", len(lines))
-    return list(read_lines(work / "output"))
+    return [line.strip() for line in read_lines(work / "output")]
