@@ -3,6 +3,9 @@
 import gzip
 import hashlib
 import json
+import os
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -105,16 +108,12 @@ def test_a_monolingual_mtdata_entry_loads(server, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_papers_ids_are_in_mtdatas_index(tmp_path, monkeypatch):
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    from smtnmt.corpus.public import find_entry
-
-    monkeypatch.setenv("MTDATA", str(tmp_path))
+def test_the_papers_ids_are_in_mtdatas_index(tmp_path):
     data = yaml.safe_load((RECIPE.parent / "data" / "wmt19-cs-pl.yaml").read_bytes())
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        for identifier in (entry["mtdata"] for entry in (data["train"] | data["mono"]).values()):
-            assert str(pool.submit(find_entry, identifier, tmp_path).result().did) == identifier
-        with pytest.raises(CorpusError, match="no corpus Statmt-europarl-99-ces-pol"):
-            pool.submit(find_entry, "Statmt-europarl-99-ces-pol", tmp_path).result()
+    identifiers = [entry["mtdata"] for entry in (data["train"] | data["mono"]).values()]
+    script = "import sys; from smtnmt.corpus.public import find_entry\n"
+    script += "for identifier in sys.argv[1:]: print(find_entry(identifier, '.').did)"
+    command = [sys.executable, "-c", script, *identifiers, "Statmt-europarl-99-ces-pol"]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"MTDATA": str(tmp_path)})
+    assert done.stdout.split() == identifiers
+    assert "mtdata has no corpus Statmt-europarl-99-ces-pol" in done.stderr
