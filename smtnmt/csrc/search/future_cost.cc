@@ -8,15 +8,15 @@ namespace smtnmt {
 // The best monotone paths through the gaps of up to `longest` words that end at `end`.
 void FutureCost::fill(const Sentence& sentence, std::uint32_t end, std::uint32_t longest, Exit exit,
                       ByEntry* by_length) {
-  by_length[0] = {0, 0};
+  by_length[0] = {};
   for (std::uint32_t length = 1; length <= longest; ++length) {
     ByEntry& best = by_length[length];
     best.fill(std::numeric_limits<float>::lowest());
     for (const Sentence::Span& span : sentence.spans_from(end - length)) {
       if (span.end > end) break;
-      for (int entry = 0; entry < 2; ++entry) {
+      for (const Entry entry : {kEnterMonotone, kEnterJump}) {
         const float first = span.options->best[entry][span.end == end ? exit : kExitMonotone];
-        best[entry] = std::max(best[entry], first + by_length[end - span.end][0]);
+        best[entry] = std::max(best[entry], first + by_length[end - span.end][kEnterMonotone]);
       }
     }
   }
@@ -31,6 +31,16 @@ void FutureCost::assign(const Sentence& sentence, std::uint32_t window, float di
   for (std::uint32_t end = 1; end < length_; ++end) {
     fill(sentence, end, std::min(end, window_), kExitJump, &inner_[std::size_t{end} * (window_ + 1)]);
   }
+  // A swap translates the end of a gap first, and then jumps to what is left of it.
+  for (std::uint32_t begin = 0; begin < length_; ++begin) {
+    for (const auto& [end, options] : sentence.spans_from(begin)) {
+      for (std::uint32_t length = end - begin; end < length_ && length <= std::min(end, window_); ++length) {
+        const float rest = length == end - begin ? 0 : inner(end - length, begin)[kEnterJump];
+        float& best = inner_[std::size_t{end} * (window_ + 1) + length][kEnterSwap];
+        best = std::max(best, options->best[kEnterSwap][kExitJump] + rest);
+      }
+    }
+  }
   fill(sentence, length_, length_, kExitSentence, last_.data());
 }
 
@@ -42,12 +52,13 @@ float FutureCost::operator()(Coverage coverage, std::uint32_t end) const {
   float score = 0;
   for (std::uint64_t rest = coverage.beyond; rest;) {
     const int gap = std::countr_zero(rest), run = std::countr_one(rest >> gap);
-    score += inner_[std::size_t{at + gap} * (window_ + 1) + gap][!(in_order && at == end)];
+    score += inner(at, at + gap)[in_order && at == end ? kEnterMonotone : kEnterJump];
     at += gap + run;
     rest >>= gap + run;
     if (at < length_) distance += run;
   }
-  return score + last_[length_ - at][!(in_order && at == end)] - distortion_weight_ * distance;
+  return score + last_[length_ - at][in_order && at == end ? kEnterMonotone : kEnterJump] -
+         distortion_weight_ * distance;
 }
 
 }  // namespace smtnmt

@@ -22,8 +22,17 @@ class FutureCost {
   // After a phrase that ends at `end`. O(gaps).
   float operator()(Coverage coverage, std::uint32_t end) const;
 
+  // What the estimate gains if the gap [begin, end) is entered by a swap with the phrase after it, and not by a jump.
+  float swap_gain(std::uint32_t begin, std::uint32_t end) const {
+    return inner(begin, end)[kEnterSwap] - inner(begin, end)[kEnterJump];
+  }
+
  private:
-  using ByEntry = std::array<float, 2>;  // Monotone, or by a jump.
+  using ByEntry = std::array<float, kEntries>;
+
+  const ByEntry& inner(std::uint32_t begin, std::uint32_t end) const {
+    return inner_[std::size_t{end} * (window_ + 1) + end - begin];
+  }
 
   void fill(const Sentence& sentence, std::uint32_t end, std::uint32_t longest, Exit exit, ByEntry* by_length);
 

@@ -19,8 +19,9 @@ struct Context {
   static Context of(const LmState* states, const Model& model, const std::vector<float>& weights);
 };
 
-// How the search expects to leave a phrase.
-enum Exit : std::uint8_t { kExitMonotone, kExitJump, kExitSentence, kExits };
+// How the search expects to enter a phrase, and to leave it.
+enum Entry : std::uint8_t { kEnterMonotone, kEnterSwap, kEnterJump, kEntries };
+enum Exit : std::uint8_t { kExitMonotone, kExitSwap, kExitJump, kExitSentence, kExits };
 
 struct LmWord {
   lm::WordIndex id;
@@ -52,8 +53,8 @@ struct Options {
   std::vector<Option> list;  // Best score first.
   // The most that reordering and context add to any option's score, by orientation and exit.
   float headroom[kOrientations][kExits];
-  // The best total of score and reordering, for a monotone entry and for a jump, by exit.
-  float best[2][kExits];
+  // The best total of score and reordering, by entry and exit.
+  float best[kEntries][kExits];
 
   std::vector<LmWord> words;
   std::vector<LmState> states;

@@ -16,7 +16,6 @@ namespace {
 constexpr std::size_t kRecentOptionsInAShard = 4000;
 constexpr float kWorst = std::numeric_limits<float>::lowest();
 
-// A swap needs both phrases to be neighbours, so estimates that counted on one would favour hypotheses that get none.
 float best_jump(const std::array<float, kOrientations>& scores) {
   return std::max(scores[kJumpLeft], scores[kJumpRight]);
 }
@@ -33,9 +32,9 @@ void add_bounds(Options& options) {
     for (const Option& option : options.list) {
       for (int entry = 0; entry < kOrientations; ++entry) {
         const float reordering = option.backward[entry] + option.exit[exit];
-        float &headroom = options.headroom[entry][exit], &best = options.best[entry != kMonotone][exit];
+        float &headroom = options.headroom[entry][exit], &best = options.best[std::min<int>(entry, kEnterJump)][exit];
         headroom = std::max(headroom, reordering + option.gain);
-        if (entry != kSwap) best = std::max(best, option.score + reordering);
+        best = std::max(best, option.score + reordering);
       }
     }
   }
@@ -197,7 +196,7 @@ void OptionSource::add_reordering_scores(Option& option) const {
   };
   std::ranges::transform(model_.backward, option.backward.begin(), weighted);
   std::ranges::transform(model_.forward, option.forward.begin(), weighted);
-  option.exit = {option.forward[kMonotone], best_jump(option.forward), 0};
+  option.exit = {option.forward[kMonotone], option.forward[kSwap], best_jump(option.forward), 0};
 }
 
 }  // namespace smtnmt

@@ -22,14 +22,24 @@ std::span<const Search::Edge> Search::edges_after(Coverage coverage, std::uint32
       for (const auto& [end, options] : sentence.spans_from(begin)) {
         if (end > last_end) break;
         const Coverage next = coverage.with(begin, end);
-        const Exit exit = next.first_gap == sentence.length() ? kExitSentence
-                          : next.first_gap == end             ? kExitMonotone
-                                                              : kExitJump;
+        Exit exit = next.first_gap == sentence.length() ? kExitSentence
+                    : next.first_gap == end             ? kExitMonotone
+                                                        : kExitJump;
         // Where a phrase begins matters only if the next one could swap with it.
         const std::uint64_t swap_end = begin && !next.covers(begin - 1) ? begin : 0;
+        float future = future_(next, end);
+        // A swap is priced on both its phrases, since a model may reward one side and punish the other.
+        if (swap_end) {
+          std::uint32_t gap_begin = begin - 1;
+          while (gap_begin && !next.covers(gap_begin - 1)) --gap_begin;
+          const float gain = future_.swap_gain(gap_begin, begin), *best = options->best[kEnterJump];
+          if (best[kExitSwap] + gain > best[kExitJump]) {
+            exit = kExitSwap;
+            future += gain;
+          }
+        }
         const std::uint64_t key = mix(mix(mix(0, next.beyond), next.first_gap), swap_end << 32 | end);
-        edges_.push_back(
-            {options.get(), &stack(covered + end - begin), future_(next, end), begin, end, exit, next, key});
+        edges_.push_back({options.get(), &stack(covered + end - begin), future, begin, end, exit, next, key});
       }
     }
     edge_lists_.push_back({coverage, first, static_cast<std::uint32_t>(edges_.size())});
