@@ -64,7 +64,7 @@ def main(work: tuple[Path, ...], out: str) -> None:
         for name in "smtnmt", "Moses2":
             places = [(point["cost"][0], point["score"] - best) for point in decoding[name]]
             panel.plot(*zip(*places, strict=True), "o-", label=name, markersize=4)
-            for point, place in zip(decoding[name], places, strict=True):
+            for point, place in zip(decoding[name][:6], places, strict=False):  # Later labels would overlap.
                 panel.annotate(point["limit"], place, xytext=(3, -9), textcoords="offset points", fontsize=7)
         panel.set(xscale="log", xlabel="Seconds on one thread", title=f"{folder.name}, {decoding['tokens']:,} tokens")
         panel.xaxis.set_major_formatter("{x:g}")

@@ -16,7 +16,8 @@ namespace {
 // Moses' stand-in for the log of zero.
 constexpr double kLeastLog = -100;
 
-constexpr std::size_t kBlockWords = 1 << 18,
+// Blocks this large go back to the system when they are freed, and cost nothing until they are filled.
+constexpr std::size_t kBlockWords = 1 << 24,
                       kLongestRecord = kMaxPhraseLength * (kMaxPhraseLength + 2) + 2 * kMaxScores;
 
 std::string_view take_column(std::string_view& line) {
