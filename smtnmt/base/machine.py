@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +42,14 @@ class Resources:
         folder = Path(tmp).expanduser().absolute()
         folder.mkdir(parents=True, exist_ok=True)
         return cls(threads, memory, folder)
+
+    @contextmanager
+    def workspace(self) -> Iterator[Path]:
+        """A new folder inside `tmp`, which is removed afterwards."""
+        import tempfile
+
+        with tempfile.TemporaryDirectory(prefix="smtnmt-", dir=self.tmp) as folder:
+            yield Path(folder).absolute()
 
 
 def available_cores() -> int:

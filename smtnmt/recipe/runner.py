@@ -7,7 +7,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from smtnmt.base.errors import RecipeError
@@ -48,8 +47,8 @@ class Job:
     def plan(self, store: Store, resources: Resources) -> list[PlannedStep]:
         for step in self._local_reads():
             if not plan([step], store)[0].cached:
-                with TemporaryDirectory(prefix="smtnmt-", dir=resources.tmp) as folder:
-                    step.check(Path(folder))
+                with resources.workspace() as folder:
+                    step.check(folder)
         return plan(self._targets(), store)
 
     def execute(self, store: Store, resources: Resources, quiet: bool = False) -> dict[str, Any]:
@@ -64,8 +63,8 @@ class Job:
         for name, output in self._files().items():
             publish(results.path(output), self.out / name)
         summary = self._summary(results)
-        with TemporaryDirectory(prefix="smtnmt-", dir=resources.tmp) as folder:
-            write_lines(draft := Path(folder, "results.json"), [json.dumps(summary, indent=1, ensure_ascii=False)])
+        with resources.workspace() as folder:
+            write_lines(draft := folder / "results.json", [json.dumps(summary, indent=1, ensure_ascii=False)])
             if not (self.out / draft.name).is_file() or (self.out / draft.name).read_bytes() != draft.read_bytes():
                 publish(draft, self.out / draft.name)
         return summary

@@ -3,9 +3,7 @@
 import gzip
 import math
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import partial
 from os import fsencode
 from pathlib import Path
@@ -24,12 +22,6 @@ KENLM_VERSION = "0.3.0"
 _MEGABYTE = 1 << 20
 _RESERVED = re.compile(r"<(?<![^ \n]<)(?:/?s|unk)>(?=[ \n])")
 _BINARY_MARK = b"mmap lm "
-
-
-@contextmanager
-def _workspace(resources: Resources) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="smtnmt-lm-", dir=resources.tmp) as folder:
-        yield Path(folder).absolute()
 
 
 def _gather(texts: Iterable[Path], out: Path, encoding: str) -> Path:
@@ -60,7 +52,7 @@ def estimate(
     texts: Sequence[Path], out: Path, order: int, resources: Resources, *, part: bool = False, encoding: str = "utf-8"
 ) -> None:
     """A modified Kneser-Ney model of all the texts: an ARPA file, or a folder for `interpolate` if it is a `part`."""
-    with _workspace(resources) as work:
+    with resources.workspace() as work:
         text = _gather(texts, work / "text", encoding)
         size = text.stat().st_size
         if part:
@@ -76,7 +68,7 @@ def interpolate(
     """Writes the log-linear mixture that best predicts `tuning` as an ARPA file, and returns its weights."""
     from smtnmt.smt.lm_weights import best_weights
 
-    with _workspace(resources) as work:
+    with resources.workspace() as work:
         prefixes = [part.absolute() / "part" for part in parts]
         order = sum(file.suffix[1:].isdigit() for file in parts[0].iterdir())
         weights = best_weights(prefixes, order, _gather([tuning], work / "text", encoding).read_bytes())
@@ -103,7 +95,7 @@ def train(
     joined = len(texts) == 1 or options.combine == "concatenate"
     if not joined and tuning is None:
         raise CorpusError("Interpolating several corpora needs a tuning text. Give --tune, or --combine concatenate.")
-    with _workspace(resources) as work, replacing(out) as file:
+    with resources.workspace() as work, replacing(out) as file:
         model = work / "arpa"
         if joined or tuning is None:
             estimate(texts, model, options.order, resources, encoding=encoding)
@@ -127,7 +119,7 @@ def open_any(path: Path, resources: Resources) -> _core.LanguageModel:
     """Opens a KenLM binary file, or an ARPA file, which may be compressed."""
     if starts_with(path, _BINARY_MARK):
         return open_binary(path)
-    with _workspace(resources) as work:
+    with resources.workspace() as work:
         with (work / "arpa").open("wb") as plain:
             plain.writelines(block.encode() for block in read_blocks(path, error=ModelError))
         try:
