@@ -1,4 +1,4 @@
-"""Machine translation between related languages: `run` a recipe, `load` a model, translate."""
+"""Machine translation between related languages: `run` a recipe, `load` a model, `evaluate` outputs."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING, Any
 from smtnmt.base.errors import SmtnmtError
 
 if TYPE_CHECKING:
+    from smtnmt.evaluation.formats import format_results
+    from smtnmt.recipe.evaluating import evaluate
     from smtnmt.recipe.runner import run
     from smtnmt.systems.model import Model, load
 
-__all__ = ["Model", "SmtnmtError", "load", "run"]
+__all__ = ["Model", "SmtnmtError", "evaluate", "format_results", "load", "run"]
 
 # Imported on first use, so that each command pays only for what it needs.
-_HOMES = {"run": "smtnmt.recipe.runner", "load": "smtnmt.systems.model", "Model": "smtnmt.systems.model"}
+_HOMES = {
+    "evaluate": "smtnmt.recipe.evaluating",
+    "format_results": "smtnmt.evaluation.formats",
+    "run": "smtnmt.recipe.runner",
+    "load": "smtnmt.systems.model",
+    "Model": "smtnmt.systems.model",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -31,6 +31,14 @@ class Vocabulary:
     def lines(self) -> bytes: ...
 
 def parse_links(block: str, first: int, source: _Rows, target: _Rows, /) -> tuple[bytes, bytes]: ...
+def match_ngrams(
+    hypotheses: Sequence[Sequence[str]],
+    references: Sequence[Sequence[str]],
+    order: int,
+    characters: bool,
+    threads: int,
+    /,
+) -> bytes: ...
 
 class Aligner:
     def __init__(
@@ -99,10 +107,18 @@ class MosesImporter:
 class LanguageModel:
     def __init__(self, path: bytes, /) -> None: ...
 
+class UsedPhrase:
+    begin: int
+    end: int
+    length: int
+    links: list[tuple[int, int]]
+    features: list[float]
+
 class Translation:
     text: str
     score: float
     features: list[float]
+    phrases: list[UsedPhrase]
     def __init__(self, text: str, score: float, features: Sequence[float], /) -> None: ...
 
 class NBestLists:
@@ -125,7 +141,7 @@ class Decoder:
         table_limit: int,
         context_gain: float,
     ) -> None: ...
-    def translate(self, lines: Sequence[str], nbest: int, threads: int, /) -> NBestLists: ...
+    def translate(self, lines: Sequence[str], nbest: int, phrases: bool, threads: int, /) -> NBestLists: ...
 
 class Pool:
     def __init__(self, references: Sequence[str], features: int, joiner: str, /) -> None: ...

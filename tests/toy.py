@@ -5,6 +5,10 @@ import random
 _SOUND_CHANGES = str.maketrans({"v": "w", "h": "g", "á": "ą"})
 
 
+def respell(text):
+    return text.translate(_SOUND_CHANGES)
+
+
 def _words(generator, count, ending):
     syllables = [consonant + vowel for consonant in "vhklmst" for vowel in "aáoi"]
     return sorted({"".join(generator.choices(syllables, k=2)) + ending for _ in range(count)})
@@ -31,7 +35,7 @@ def sentence_pairs(count, seed):
         source, target = (
             ", ".join(side) for side in zip(*(clause() for _ in range(generator.randint(1, 2))), strict=True)
         )
-        pairs.append((source.capitalize() + ".", target.translate(_SOUND_CHANGES).capitalize() + "."))
+        pairs.append((source.capitalize() + ".", respell(target).capitalize() + "."))
     return pairs
 
 

@@ -11,9 +11,21 @@ import webencodings
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
 
+AnyPath = str | os.PathLike[str]
+
 STDIN = Path("-")
 MAX_LINE_CHARACTERS = 16_000_000
 _BLOCK_BYTES = 1 << 20
+
+
+class GivenPath(os.PathLike[str]):
+    """A path that keeps its spelling, such as a leading `./`, which `Path` would drop."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __fspath__(self) -> str:
+        return self._text
 
 
 def read_bytes(path: Path, error: type[SmtnmtError] = CorpusError) -> Iterator[bytes]:

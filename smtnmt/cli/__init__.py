@@ -9,7 +9,7 @@ import click
 
 from smtnmt.base.errors import SmtnmtError
 
-_COMMANDS = ("run", "translate", "data", "export", "tokenize", "align", "extract", "lm", "decode", "tune")
+_COMMANDS = ("run", "translate", "eval", "data", "export", "tokenize", "align", "extract", "lm", "decode", "tune")
 
 
 class _Commands(click.Group):

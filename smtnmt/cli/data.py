@@ -25,7 +25,7 @@ def check(data: Path, form: str, cache: Path | None, resources: "Resources") -> 
 
     from smtnmt.corpus.audit import findings
     from smtnmt.engine import Store
-    from smtnmt.evaluate.table import format_audit
+    from smtnmt.evaluation.table import format_audit
     from smtnmt.recipe.runner import check_data
 
     audit = check_data(data, Store(cache), resources)

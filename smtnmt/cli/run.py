@@ -37,7 +37,7 @@ def command(
     Finished steps are cached, so a run that was stopped goes on from where it was.
     """
     from smtnmt.engine import Store
-    from smtnmt.evaluate.table import format_scores
+    from smtnmt.evaluation.table import format_scores
     from smtnmt.recipe.runner import prepare
     from smtnmt.smt.moses.installed import Installed
 
@@ -52,4 +52,4 @@ def command(
             )
         else:
             write_out([format_scores(job.execute(store, resources))])
-            click.echo(f"Models, translations and results.json are in {job.out}", err=True)
+            click.echo(f"Models, translations, results.json and report.html are in {job.out}", err=True)

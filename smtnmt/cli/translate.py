@@ -4,6 +4,8 @@ import click
 
 from smtnmt.cli.shared import PATH, threads_option, write_out
 
+_LISTED_AT_ONCE = 10_000
+
 
 @click.command("translate")
 @click.argument("folder", type=PATH, metavar="MODEL_DIR")
@@ -12,14 +14,45 @@ from smtnmt.cli.shared import PATH, threads_option, write_out
     type=click.Choice(["text", "sgm", "wmt-xml"]),
     help="The output has the same.  [default: text, unless the input starts as SGM or WMT XML does]",
 )
+@click.option("--nbest", type=click.IntRange(1, 10_000), metavar="N", help="List up to N translations of each line.")
+@click.option("--explain", is_flag=True, help="Show the phrases of each translation, with their scores.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="json writes one object for each line, with scores, phrases and word links.",
+)
 @click.option("--encoding", help="Of input without a byte-order mark.  [default: utf-8, or what XML declares]")
 @threads_option
-def command(folder: Path, input_format: str | None, encoding: str | None, threads: int | None) -> None:
+def command(
+    folder: Path,
+    input_format: str | None,
+    nbest: int | None,
+    explain: bool,
+    form: str,
+    encoding: str | None,
+    threads: int | None,
+) -> None:
     """Translate standard input: raw text line for line, or a whole SGM or WMT XML document."""
     from smtnmt.base.files import STDIN, read_bytes
-    from smtnmt.corpus.translating import translate_stream
+    from smtnmt.corpus.translating import source_lines, translate_stream
     from smtnmt.systems.model import load
 
     model = load(folder, threads)
-    for lines in translate_stream(read_bytes(STDIN), model.translate, model.manifest.target, input_format, encoding):
-        write_out(lines)
+    pieces = read_bytes(STDIN)
+    if not (nbest or explain or form == "json"):
+        for lines in translate_stream(pieces, model.translate, model.manifest.target, input_format, encoding):
+            write_out(lines)
+        return
+    from smtnmt.systems.listing import json_line, text_lines
+
+    done, step = 0, _LISTED_AT_ONCE // (nbest or 1)
+    for batch in source_lines(pieces, input_format, encoding):
+        for lines in (batch[start : start + step] for start in range(0, len(batch), step)):
+            lists = list(enumerate(model.nbest(lines, nbest or 1), done))
+            if form == "json":
+                write_out(json_line(number, line, found) for line, (number, found) in zip(lines, lists, strict=True))
+            else:
+                write_out(line for number, found in lists for line in text_lines(number, found, bool(nbest), explain))
+            done += len(lines)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Format = Literal["text", "tsv", "tmx", "sgm", "wmt-xml", "train-tags", "po", "mo"]
 Row = tuple[str, ...]
+SegmentKey = tuple[tuple[str, str], int]
 _Keyed = Iterable[tuple[tuple[str, str], str]]
 
 _BY_SUFFIX: dict[str, Format] = {"tsv": "tsv", "tmx": "tmx", "sgm": "sgm", "sgml": "sgm", "po": "po", "mo": "mo"}
@@ -94,7 +95,7 @@ class RowReader:
 
     def _join(self, names: list[str], sides: Sequence[_Keyed], whole: bool) -> Iterator[Row]:
         """By document and segment, or by message. Unless the sides must be `whole`, what only one has is left out."""
-        sources, targets = map(_numbered, sides)
+        sources, targets = map(numbered, sides)
         if whole and sources.keys() != targets.keys():
             yield from side_by_side(names, [sources.values(), targets.values()])
             return
@@ -118,7 +119,7 @@ class RowReader:
             match _format_of(file, reading):
                 case "sgm":
                     segments = sgm.parse_sgm(file.name, read_blocks(file.path, reading.encoding or "utf-8"))
-                    yield from (((seg.document.get("docid", ""), seg.number), seg.text) for seg in segments)
+                    yield from ((segment.place, segment.text) for segment in sgm.first_versions(segments))
                 case "wmt-xml":
                     dataset = wmt_xml.parse_wmt_xml(file.name, read_bytes(file.path), reading.encoding)
                     yield from wmt_xml.wmt_segments(file.name, dataset, self.languages[side], self.languages)
@@ -165,11 +166,11 @@ class RowReader:
                     )
 
 
-def _numbered(texts: _Keyed) -> dict[tuple[object, int], str]:
+def numbered(texts: _Keyed) -> dict[SegmentKey, str]:
     """Ids may be absent or used again, so each key also says how often it has occurred."""
     seen: Counter[object] = Counter()
-    numbered: dict[tuple[object, int], str] = {}
+    found: dict[SegmentKey, str] = {}
     for key, text in texts:
         seen[key] += 1
-        numbered[key, seen[key]] = text
-    return numbered
+        found[key, seen[key]] = text
+    return found

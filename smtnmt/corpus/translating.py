@@ -5,10 +5,28 @@ from itertools import chain
 
 from smtnmt.base.files import decode_blocks, split_block
 from smtnmt.corpus.documents import markup_format
+from smtnmt.corpus.versions import parse_versions
 
 _NAME = "standard input"
 _SYSTEM = "smtnmt"
 _PROLOGUES = (b"<?xml ", b"<!DOCTYPE ")
+
+
+def _recognise(pieces: Iterator[bytes], form: str | None) -> tuple[str, Iterator[bytes]]:
+    start = next(pieces, b"")
+    if form is None and start.startswith(_PROLOGUES) and not markup_format(start):
+        start += next(pieces, b"")
+    form = form or markup_format(start)
+    return form if form in ("sgm", "wmt-xml") else "text", chain([start], pieces)
+
+
+def source_lines(pieces: Iterator[bytes], form: str | None, encoding: str | None) -> Iterator[list[str]]:
+    """Batches of plain lines as they arrive, or all the segments of a document."""
+    form, pieces = _recognise(pieces, form)
+    if form == "text":
+        yield from map(split_block, decode_blocks(_NAME, pieces, encoding or "utf-8"))
+    else:
+        yield list(parse_versions(_NAME, list(pieces), form, "src", encoding)[0].lines)
 
 
 def translate_stream(
@@ -19,16 +37,13 @@ def translate_stream(
     encoding: str | None,
 ) -> Iterator[list[str]]:
     """Batches of output lines. Plain text is answered as it arrives."""
-    start = next(pieces, b"")
-    if form is None and start.startswith(_PROLOGUES) and not markup_format(start):
-        start += next(pieces, b"")
-    form, pieces = form or markup_format(start), chain([start], pieces)
-    if form not in ("sgm", "wmt-xml"):
-        yield from (translate(split_block(block)) for block in decode_blocks(_NAME, pieces, encoding or "utf-8"))
+    form, pieces = _recognise(pieces, form)
+    if form == "text":
+        yield from map(translate, source_lines(pieces, form, encoding))
     elif form == "sgm":
-        from smtnmt.corpus.formats.sgm import parse_sgm, write_sgm
+        from smtnmt.corpus.formats.sgm import first_versions, parse_sgm, write_sgm
 
-        segments = parse_sgm(_NAME, decode_blocks(_NAME, pieces, encoding or "utf-8"))
+        segments = first_versions(parse_sgm(_NAME, decode_blocks(_NAME, pieces, encoding or "utf-8")))
         yield list(write_sgm(segments, translate([segment.text for segment in segments]), language, _SYSTEM))
     else:
         from smtnmt.corpus.formats.wmt_xml import parse_wmt_xml, translate_wmt_xml

@@ -16,34 +16,18 @@ from smtnmt.recipe.nodes import Node, Source, merge, parse
 Schema = TypeVar("Schema", bound=BaseModel)
 
 
-def load_settings(
-    path: Path,
-    schema: type[Schema],
-    overrides: Sequence[str] = (),
-    *,
-    inherit: tuple[str, Collection[str]] | None = None,
-) -> Schema:
-    """`overrides` are `--set` arguments, such as `lm.order=3`.
+def load_settings(path: Path, schema: type[Schema]) -> Schema:
+    return validate(read_tree(path), schema)
 
-    With `inherit=(section, keys)`, those top-level keys are defaults for each entry of the section. An override
-    of one of them wins over the entries' own values, and an override within an entry wins over both.
-    """
-    changes = [_parse_override(override) for override in overrides]
-    root = _read(path, ())
-    if inherit is None:
-        for change in changes:
-            root = merge(root, change)
-    else:
-        root = _inherit(root, changes, *inherit)
-        unused = set(inherit[1]) - schema.model_fields.keys()
-        root = replace(root, value={key: node for key, node in root.entries.items() if key not in unused})
+
+def validate(root: Node, schema: type[Schema]) -> Schema:
     try:
         return schema.model_validate(root.plain())
     except ValidationError as error:
         raise RecipeError(faults.describe(error, root, schema)) from None
 
 
-def _read(path: Path, extended_by: tuple[Path, ...]) -> Node:
+def read_tree(path: Path, extended_by: tuple[Path, ...] = ()) -> Node:
     text = "".join(read_blocks(path, error=RecipeError))
     root = parse(text, Source(str(path), path.parent.resolve()))
     if not isinstance(root.value, dict | None):
@@ -62,12 +46,12 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> Node:
     if any(parent.samefile(child) for child in chain):
         circle = " -> ".join(file.name for file in (*chain, parent))
         raise RecipeError(f"{extends.place}: the files extend each other in a circle ({circle}). Break it.")
-    return merge(_read(parent, chain), root)
+    return merge(read_tree(parent, chain), root)
 
 
-def _parse_override(override: str) -> Node:
-    source = Source(f"--set {override}", Path.cwd(), has_lines=False)
-    key, equals, value = override.partition("=")
+def _parse_override(text: str) -> Node:
+    source = Source(f"--set {text}", Path.cwd(), has_lines=False)
+    key, equals, value = text.partition("=")
     names = key.strip().split(".")
     if not equals or not all(names):
         raise RecipeError(f"{source.name}: write it as KEY=VALUE, such as lm.order=3.")
@@ -77,7 +61,12 @@ def _parse_override(override: str) -> Node:
     return node
 
 
-def _inherit(root: Node, changes: list[Node], section: str, keys: Collection[str]) -> Node:
+def override(root: Node, overrides: Sequence[str], section: str, keys: Collection[str]) -> Node:
+    """Applies `--set` arguments, such as `lm.order=3`, and makes the top-level `keys` defaults for a section's entries.
+
+    An override of one of those keys wins over the entries' own values, and an override within an entry wins over both.
+    """
+    changes = [_parse_override(text) for text in overrides]
     for change in sorted(changes, key=lambda change: section in change.entries):
         root = merge(root, change)
         if any(key in keys for key in change.entries):

@@ -1,15 +1,25 @@
 """What a recipe may hold."""
 
-from typing import Annotated
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from smtnmt.base.errors import RecipeError
 from smtnmt.base.settings import RelativePath, Settings
+from smtnmt.recipe.loading import override, read_tree, validate
 from smtnmt.recipe.names import safe_name
+from smtnmt.recipe.nodes import Node
+from smtnmt.recipe.sweeps import Variant, expand
 from smtnmt.systems.compose import COPY
 from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.reporting import REPORT
 
 HELD_OUT_FOLDER = "held-out"
+
+_INSIDE_SYSTEM = re.compile(r"systems\.([^.=]+)\.")
 
 
 class Paper(Settings):
@@ -26,7 +36,27 @@ class Recipe(SystemOptions):
     """The system settings at the top are defaults for each of the `systems`."""
 
     data: RelativePath | None = Field(None, description="The data file to use without --data.")
-    systems: dict[Annotated[str, safe_name(COPY, HELD_OUT_FOLDER, "results.json")], SystemOptions] = Field(
+    systems: dict[Annotated[str, safe_name(COPY, HELD_OUT_FOLDER, "results.json", REPORT)], SystemOptions] = Field(
         min_length=1, description="The systems by name, each with the settings in which it differs."
     )
+    seeds: tuple[Annotated[int, Field(ge=0)], ...] = Field((), max_length=100, description="Train with each of these.")
+    sweep: Any = Field(None, description="Lists of values by setting. `smtnmt.recipe.sweeps` reads it.")
     paper: Paper | None = None
+
+
+def load_recipe(path: Path, overrides: Sequence[str]) -> tuple[Recipe, dict[str, Variant]]:
+    """The recipe with the `--set` arguments applied, and its systems after any sweep."""
+    written = read_tree(path)
+
+    def changed(texts: Sequence[str]) -> Node:
+        return override(written, texts, "systems", tuple(SystemOptions.model_fields))
+
+    # A setting of a misspelt system would otherwise add that system.
+    if inside := {found[1]: text for text in overrides if (found := _INSIDE_SYSTEM.match(text))}:
+        known = validate(changed([text for text in overrides if not _INSIDE_SYSTEM.match(text)]), Recipe).systems
+        for name in inside.keys() - known.keys():
+            raise RecipeError(f"--set {inside[name]}: {path} has no system {name}. Choose among: {', '.join(known)}.")
+    root = changed(overrides)
+    recipe = validate(root, Recipe)
+    fixed = [text.partition("=")[0].strip() for text in overrides]
+    return recipe, expand(root.entries["systems"].entries, root.entries.get("sweep"), fixed)

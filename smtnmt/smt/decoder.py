@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import mul
 from os import fsencode
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from smtnmt.base.errors import ModelError
 from smtnmt.smt.lm import open_binary
 from smtnmt.smt.native import blaming
 from smtnmt.smt.options import SearchOptions
+from smtnmt.text.hypothesis import Features, Hypothesis, Phrase
 
 # For each kind of reordering model, the score that a monotone step, a swap, a jump left and a jump right take.
 _ORIENTATION_SCORES = {"msd": (0, 1, 2, 2), "mslr": (0, 1, 2, 3), "monotonicity": (0, 1, 1, 1)}
@@ -104,6 +106,7 @@ class Decoder:
     def __init__(self, model: PhraseModel, threads: int) -> None:
         self.model = model
         self._threads = threads
+        self._weights = model.weights
         with blaming(model.origin, ModelError):
             self._decoder = _core.Decoder(
                 model.table,
@@ -122,9 +125,32 @@ class Decoder:
 
     def translate(self, lines: Sequence[str]) -> list[str]:
         with blaming(self.model.origin, ModelError):
-            return self._decoder.translate(lines, 0, self._threads).best_texts()
+            return self._decoder.translate(lines, 0, False, self._threads).best_texts()
 
     def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
         """Up to `size` distinct translations of each line, with their scores and features; for 0, just the best."""
         with blaming(self.model.origin, ModelError):
-            return self._decoder.translate(lines, size, self._threads)
+            return self._decoder.translate(lines, size, False, self._threads)
+
+    def hypotheses(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
+        """The same lists, with each translation's phrases and links."""
+        with blaming(self.model.origin, ModelError):
+            lists = self._decoder.translate(lines, size, True, self._threads).lists()
+        return [[self._hypothesis(line, found) for found in each] for line, each in zip(lines, lists, strict=True)]
+
+    def _hypothesis(self, line: str, found: _core.Translation) -> Hypothesis:
+        source, target = tuple(line.split()), tuple(found.text.split())
+        phrases, links, done = [], [], 0
+        for used in found.phrases:
+            features = used.features
+            texts = " ".join(source[used.begin : used.end]), " ".join(target[done : done + used.length])
+            score = sum(map(mul, features, self._weights))
+            phrases.append(Phrase(*texts, score, self._named(features), unknown=bool(features[-1])))
+            links += [(used.begin + left, done + right) for left, right in used.links]
+            done += used.length
+        return Hypothesis(
+            found.text, found.score, self._named(found.features), source, target, tuple(links), tuple(phrases)
+        )
+
+    def _named(self, values: Sequence[float]) -> Features:
+        return {feature.name: share for feature, share in self.model.by_feature(values) if share}

@@ -7,11 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from unicodedata import is_normalized
 
 from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Output, Step
-from smtnmt.evaluate.metrics import score
 from smtnmt.smt.lm import KENLM_VERSION
 from smtnmt.smt.moses.installed import Installed
 from smtnmt.systems import manifest
@@ -141,16 +139,11 @@ class Score(Step):
     reference: Input
 
     def run(self, context: Context) -> None:
-        references = list(read_lines(context.path(self.reference)))
-        if empty := [number for number, line in enumerate(references, 1) if not line.strip()]:
-            context.warn(
-                f"{len(empty):,} reference lines are empty, first line {empty[0]}. They are scored as they are."
-            )
-        hypotheses = list(read_lines(context.path(self.hypotheses)))
-        if decomposed := sum(not is_normalized("NFC", line) for line in references):
-            context.warn(
-                f"{decomposed:,} reference lines have decomposed letters, which never match a translation's. "
-                "Save the file as NFC."
-            )
-        scores = score(hypotheses, references)
+        from smtnmt.evaluation.comparison import Comparison
+        from smtnmt.evaluation.suspicions import about_text
+
+        hypotheses, references = (list(read_lines(context.path(text))) for text in (self.hypotheses, self.reference))
+        for message in about_text(references):
+            context.warn(f"in the reference, {message}")
+        [scores] = Comparison({"": hypotheses}, [references]).scores().values()
         (context.out / "scores.json").write_text(json.dumps(scores))

@@ -68,6 +68,11 @@ class Data:
     def scored(self) -> dict[str, Parallel]:
         return {DEVTEST: self.devtest, **self.tests}
 
+    @property
+    def drawn(self) -> tuple[Parallel, ...]:
+        """The sets that come from the training corpora."""
+        return (*([] if self.given.dev else [self.dev]), *([] if self.given.tests else self.tests.values()))
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class HoldOut(Step):

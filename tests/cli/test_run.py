@@ -11,7 +11,8 @@ from smtnmt import SmtnmtError, load, run
 
 
 def results_in(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and ".smtnmt" not in path.parts)
+    """All but the report, which holds timings."""
+    files = (path for path in folder.rglob("*") if path.is_file() and not {".smtnmt", "report.html"} & {*path.parts})
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 

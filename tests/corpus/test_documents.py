@@ -12,7 +12,6 @@ import pytest
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader, markup_format
-from smtnmt.corpus.formats import sgm, wmt_xml
 
 PAIRS = [("Dobrý den.", "Dzień dobry."), ('A & B < "C"', 'A & B < "C"!'), ("Napiš &amp;.", "Napisz &amp;.")]
 
@@ -236,9 +235,9 @@ def test_xml_reads_no_other_file_and_expands_no_bomb(read, tmp_path):
             read({"a.tmx": f"<!DOCTYPE tmx [{entities}]><tmx>{UNITS.replace('den', '&e;')}</tmx>"})
 
 
-@pytest.mark.parametrize(("module", "form"), [(sgm, "sgm"), (wmt_xml, "wmt")])
-def test_a_document_past_the_limit_is_refused(read, monkeypatch, module, form):
-    monkeypatch.setattr(module, "MAX_DOCUMENT_BYTES", 100)
+@pytest.mark.parametrize("form", ["sgm", "wmt"])
+def test_a_document_past_the_limit_is_refused(read, monkeypatch, form):
+    monkeypatch.setattr("smtnmt.corpus.formats.xml.MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(CorpusError, match="larger than the limit"):
         read(FORMS[form])
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.settings import RelativePath
-from smtnmt.recipe.loading import load_settings
+from smtnmt.recipe.loading import override, read_tree, validate
 
 
 class Strict(BaseModel, frozen=True, extra="forbid"):
@@ -58,7 +58,7 @@ def load(tmp_path, monkeypatch):
 
     def load(text, *overrides):
         Path("r.yaml").write_text(text)
-        return load_settings(Path("r.yaml"), Recipe, overrides, inherit=("systems", ("lm", "text")))
+        return validate(override(read_tree(Path("r.yaml")), overrides, "systems", ("lm", "text")), Recipe)
 
     return load
 
@@ -82,7 +82,10 @@ def test_extends_merges_deeply_and_paths_follow_the_file_that_wrote_them(load, t
     assert recipe.lm == Lm(order=4, prune=True)
     assert recipe.train == {"a": Bitext(source=tmp_path / "base/s", target=tmp_path / "t")}
     assert recipe.data == Path("/home/ż/d.yaml")
-    assert load_settings(tmp_path / "base/b.yaml", Recipe, ["data=d"]).data == tmp_path / "d"
+    assert (
+        validate(override(read_tree(tmp_path / "base/b.yaml"), ["data=d"], "systems", ()), Recipe).data
+        == tmp_path / "d"
+    )
 
 
 def test_aliases_and_merge_keys(load):

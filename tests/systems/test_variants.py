@@ -128,4 +128,4 @@ def test_odd_references_are_scored_with_a_warning(trained, tmp_path):
     log = smtnmt(
         "run", RECIPE, "--data", data, "--cache", trained.cache, "--out", tmp_path / "out", "--only", "copy"
     ).stderr
-    assert "1 reference lines are empty" in log and "decomposed" in log
+    assert "reference, 1 lines are empty" in log and "decomposed" in log

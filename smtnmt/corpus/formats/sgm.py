@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.xml import MAX_DOCUMENT_BYTES, too_large
+from smtnmt.corpus.formats.xml import within_limit
 
 _TAG = re.compile(r"<(/?)(seg|doc|srcset|refset|tstset)(?=[\s/>])([^<>]*)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'/]+))""")
@@ -21,6 +21,15 @@ class Segment(NamedTuple):
     number: str
     text: str
 
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.document.get("docid", ""), self.number
+
+    @property
+    def author(self) -> str:
+        system = self.document.get("sysid") or self.collection.get("sysid")
+        return "/".join(filter(None, [self.collection.get("refid"), system]))
+
 
 def _unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
@@ -31,13 +40,7 @@ def _attributes(text: str) -> dict[str, str]:
 
 
 def parse_sgm(name: object, blocks: Iterable[str]) -> list[Segment]:
-    """Where a document has several references, it gives the first."""
-    kept, size = [], 0
-    for block in blocks:
-        kept.append(block)
-        if (size := size + len(block)) > MAX_DOCUMENT_BYTES:
-            raise too_large(name)
-    text = "".join(kept)
+    text = "".join(within_limit(name, blocks))
 
     def fault(at: int, cause: str) -> CorpusError:
         return CorpusError(f"{name}, line {text.count(chr(10), 0, at) + 1}: {cause}. Mend the file.")
@@ -70,14 +73,13 @@ def parse_sgm(name: object, blocks: Iterable[str]) -> list[Segment]:
         raise fault(opened.start(), "this <seg> is never closed")
     if not segments:
         raise CorpusError(f"{name} has no <seg> element. Check that it is an SGM file, or name its `format`.")
-    first_authors: dict[str | None, object] = {}
-    return [
-        seg for seg in segments if first_authors.setdefault(seg.document.get("docid"), _author(seg)) == _author(seg)
-    ]
+    return segments
 
 
-def _author(segment: Segment) -> tuple[str | None, str | None]:
-    return segment.collection.get("refid"), segment.document.get("sysid")
+def first_versions(segments: Iterable[Segment]) -> list[Segment]:
+    """Where a document has several references or outputs, only the first."""
+    authors: dict[str, str] = {}
+    return [segment for segment in segments if authors.setdefault(segment.place[0], segment.author) == segment.author]
 
 
 def write_sgm(sources: Sequence[Segment], translations: Sequence[str], language: str, system: str) -> Iterator[str]:

@@ -7,24 +7,17 @@ from pathlib import Path
 from lxml import etree
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.xml import MAX_DOCUMENT_BYTES, Element, best_code, elements, too_large
+from smtnmt.corpus.formats.xml import Element, best_code, elements, within_limit
 
 
 def parse_wmt_xml(name: Path | str, pieces: Iterator[bytes], encoding: str | None) -> Element:
-    def limited() -> Iterator[bytes]:
-        size = 0
-        for piece in pieces:
-            if (size := size + len(piece)) > MAX_DOCUMENT_BYTES:
-                raise too_large(name)
-            yield piece
-
-    if not (datasets := list(elements(name, limited(), "dataset", encoding))):
+    if not (datasets := list(elements(name, within_limit(name, pieces), "dataset", encoding))):
         raise CorpusError(f"{name} has no <dataset> element. Check that it is WMT XML, or name its `format`.")
     return datasets[-1]
 
 
 def _language(version: Element) -> str:
-    return version.get("lang") or ""
+    return version.get("lang") or version.get("language") or ""
 
 
 def _text(segment: Element) -> str:
@@ -44,6 +37,26 @@ def wmt_segments(
     if not found:
         known = ", ".join(sorted({_language(version) for version in dataset.iter("src", "ref")})) or "none"
         raise CorpusError(f"{name} has no source or reference in {language}; its languages are: {known}.")
+
+
+def authored_segments(
+    name: str, dataset: Element, tag: str, language: str | None
+) -> list[tuple[str, tuple[str, str], str]]:
+    """Of every `src`, `ref` or `hyp`: its author, the document's and the segment's id, and the text."""
+    versions = [(document, version) for document in dataset.iter("doc") for version in document.iter(tag)]
+    codes = sorted({_language(version) for _, version in versions} - {""})
+    chosen = best_code(codes, language, [language]) if language else codes[0] if len(codes) == 1 else None
+    if codes and not chosen and tag != "src":
+        raise CorpusError(f"{name} has <{tag}> elements in {', '.join(codes)}. Choose one of these with --language.")
+    segments = [
+        (version.get("system") or version.get("translator") or "", (doc.get("id", ""), seg.get("id", "")), _text(seg))
+        for doc, version in versions
+        if not chosen or _language(version) in (chosen, "")
+        for seg in version.iter("seg")
+    ]
+    if not segments:
+        raise CorpusError(f"{name} has no <{tag}> element with segments. Check that it is the right file.")
+    return segments
 
 
 def translate_wmt_xml(

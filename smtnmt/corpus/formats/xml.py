@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import AnyStr
 
 from lxml import etree
 
@@ -14,8 +15,14 @@ Element = etree._Element
 MAX_DOCUMENT_BYTES = 256 << 20
 
 
-def too_large(name: object) -> CorpusError:
-    return CorpusError(f"{name} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB. Split it into parts.")
+def within_limit(name: object, pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
+    size = 0
+    for piece in pieces:
+        if (size := size + len(piece)) > MAX_DOCUMENT_BYTES:
+            raise CorpusError(
+                f"{name} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB. Split it into parts."
+            )
+        yield piece
 
 
 def elements(name: Path | str, pieces: Iterator[bytes], tag: str, encoding: str | None) -> Iterator[Element]:

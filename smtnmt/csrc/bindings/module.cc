@@ -5,7 +5,7 @@
 
 PYBIND11_MODULE(_core, module) {
   using namespace smtnmt;
-  module.doc() = "The inner loops of smtnmt. Private: see _core.pyi, and call it through smtnmt.smt.";
+  module.doc() = "The inner loops of smtnmt. Private: see _core.pyi.";
   py::register_exception<InputError>(module, "InputError");
   py::register_exception_translator([](std::exception_ptr thrown) {
     try {

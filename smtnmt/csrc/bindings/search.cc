@@ -7,11 +7,18 @@ void bind_search(py::module_& module) {
   using namespace py::literals;
   py::class_<LanguageModel, std::shared_ptr<LanguageModel>>(module, "LanguageModel")
       .def(py::init<const std::string&>());
+  py::class_<UsedPhrase>(module, "UsedPhrase")
+      .def_readonly("begin", &UsedPhrase::begin)
+      .def_readonly("end", &UsedPhrase::end)
+      .def_readonly("length", &UsedPhrase::length)
+      .def_readonly("links", &UsedPhrase::links)
+      .def_readonly("features", &UsedPhrase::features);
   py::class_<Translation>(module, "Translation")
       .def(py::init<std::string, float, std::vector<float>>())
       .def_readonly("text", &Translation::text)
       .def_readonly("score", &Translation::score)
-      .def_readonly("features", &Translation::features);
+      .def_readonly("features", &Translation::features)
+      .def_readonly("phrases", &Translation::phrases);
   py::class_<NBestLists>(module, "NBestLists")
       .def(py::init<std::vector<std::vector<Translation>>>())
       .def("lists", [](const NBestLists& nbest) { return nbest.lists; })
@@ -33,8 +40,9 @@ void bind_search(py::module_& module) {
            "list_beam_width"_a, "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
       .def(
           "translate",
-          [](const Decoder& decoder, const std::vector<std::string>& lines, std::size_t nbest, std::size_t threads) {
-            return decoder.translate(lines, nbest, std::max<std::size_t>(threads, 1));
+          [](const Decoder& decoder, const std::vector<std::string>& lines, std::size_t nbest, bool phrases,
+             std::size_t threads) {
+            return decoder.translate(lines, nbest, phrases, std::max<std::size_t>(threads, 1));
           },
           ReleaseGil());
 }

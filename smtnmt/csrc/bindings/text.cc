@@ -1,5 +1,6 @@
 #include "bindings/bindings.h"
 #include "text/links.h"
+#include "text/ngrams.h"
 #include "text/vocabulary.h"
 
 namespace smtnmt {
@@ -25,6 +26,10 @@ void bind_text(py::module_& module) {
   module.def("parse_links", [](std::string_view block, std::size_t first, py::object source, py::object target) {
     const Rows source_rows = view_rows(source), target_rows = view_rows(target);
     return to_tuple(without_gil([&] { return parse_link_block(block, first, source_rows, target_rows); }));
+  });
+  module.def("match_ngrams", [](const Texts& hypotheses, const Texts& references, int order, bool characters,
+                                std::size_t threads) {
+    return to_bytes(without_gil([&] { return match_ngrams(hypotheses, references, order, characters, threads); }));
   });
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "search/features.h"
 #include "search/nbest.h"
 
 namespace smtnmt {
@@ -45,7 +44,8 @@ std::unique_ptr<Decoder::Workspace> Decoder::borrow_workspace() const {
   return workspace;
 }
 
-std::vector<Translation> Decoder::translate(const std::string& line, std::size_t nbest, Workspace& workspace) const {
+std::vector<Translation> Decoder::translate(const std::string& line, std::size_t nbest, bool phrases,
+                                            Workspace& workspace) const {
   workspace.sentence.assign(line, *model_.table, option_source_);
   if (!workspace.sentence.length()) {
     const std::vector<float> features = path_features({}, model_);
@@ -60,12 +60,14 @@ std::vector<Translation> Decoder::translate(const std::string& line, std::size_t
     for (const Arc* arc : workspace.path) translation.text += arc->option->text;
     translation.text.erase(0, 1);
     if (nbest) translation.features = path_features(workspace.path, model_);
+    if (phrases) translation.phrases = path_phrases(workspace.path, model_);
   }
   if (translations.empty()) throw InputError("the model gives scores that are not finite numbers.");
   return translations;
 }
 
-NBestLists Decoder::translate(const std::vector<std::string>& lines, std::size_t nbest, std::size_t threads) const {
+NBestLists Decoder::translate(const std::vector<std::string>& lines, std::size_t nbest, bool phrases,
+                              std::size_t threads) const {
   // Long lines go first, so that no thread is left with one at the end.
   std::vector<std::size_t> order(lines.size());
   std::iota(order.begin(), order.end(), 0);
@@ -75,7 +77,7 @@ NBestLists Decoder::translate(const std::vector<std::string>& lines, std::size_t
   std::vector<std::unique_ptr<Workspace>> workspaces(threads);
   parallel_for(lines.size(), threads, [&](std::size_t item, std::size_t thread) {
     if (!workspaces[thread]) workspaces[thread] = borrow_workspace();
-    result.lists[order[item]] = translate(lines[order[item]], nbest, *workspaces[thread]);
+    result.lists[order[item]] = translate(lines[order[item]], nbest, phrases, *workspaces[thread]);
   });
   const std::lock_guard lock(mutex_);
   for (auto& workspace : workspaces) {

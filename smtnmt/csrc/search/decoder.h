@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "search/features.h"
 #include "search/option_source.h"
 #include "search/search.h"
 
@@ -13,7 +14,8 @@ namespace smtnmt {
 struct Translation {
   std::string text;
   float score;
-  std::vector<float> features;  // Only in n-best lists.
+  std::vector<float> features;           // Only in n-best lists.
+  std::vector<UsedPhrase> phrases = {};  // Only on request.
 };
 
 // For each sentence, its translations, best first. No list is empty.
@@ -29,13 +31,15 @@ class Decoder {
 
   // Up to `nbest` distinct translations of each line, with their features; for 0, the best one without them.
   // A line's result depends neither on the other lines nor on the number of threads.
-  NBestLists translate(const std::vector<std::string>& lines, std::size_t nbest, std::size_t threads) const;
+  NBestLists translate(const std::vector<std::string>& lines, std::size_t nbest, bool phrases,
+                       std::size_t threads) const;
 
  private:
   struct Workspace;
 
   std::unique_ptr<Workspace> borrow_workspace() const;
-  std::vector<Translation> translate(const std::string& line, std::size_t nbest, Workspace& workspace) const;
+  std::vector<Translation> translate(const std::string& line, std::size_t nbest, bool phrases,
+                                     Workspace& workspace) const;
 
   Model model_;
   std::vector<float> weights_;

@@ -3,43 +3,67 @@
 #include <cstdlib>
 
 namespace smtnmt {
+namespace {
 
-std::vector<float> path_features(std::span<const Arc* const> path, const Model& model) {
-  std::vector<float> features(model.feature_count());
-  float* reordering = &features[model.reordering()];
-  const auto add_reordering = [&](const Option& option, int column) {
-    if (column >= 0 && !option.reordering.empty()) reordering[column] += option.reordering[column];
-  };
+// Adds what each arc contributes to the features that features_of(its position) points to.
+template <class FeaturesOf>
+void add_features(std::span<const Arc* const> path, const Model& model, FeaturesOf features_of) {
   const Arc* previous = nullptr;
-  std::size_t words = 0, unknown = 0, distance = 0;
-  for (const Arc* arc : path) {
-    const Option& option = *arc->option;
+  for (std::size_t step = 0; step < path.size(); ++step) {
+    const Arc& arc = *path[step];
+    const Option& option = *arc.option;
+    float* features = features_of(step);
+    const auto add_reordering = [&](const Option& of, int column) {
+      if (column >= 0 && !of.reordering.empty()) features[model.reordering() + column] += of.reordering[column];
+    };
     for (std::size_t k = 0; k < option.scores.size(); ++k) features[k] += option.scores[k];
-    add_reordering(option, model.backward[arc->orientation]);
-    if (previous) add_reordering(*previous->option, model.forward[arc->orientation]);
-    distance += std::abs(static_cast<int>(arc->begin - (previous ? previous->end : 0)));
-    words += option.length;
-    unknown += option.unknown;
-    previous = arc;
+    add_reordering(option, model.backward[arc.orientation]);
+    if (previous) add_reordering(*previous->option, model.forward[arc.orientation]);
+    features[model.distortion()] -= std::abs(static_cast<int>(arc.begin - (previous ? previous->end : 0)));
+    features[model.word_penalty()] -= option.length;
+    features[model.phrase_penalty()] += 1;
+    if (option.unknown) features[model.unknown_words()] += Model::kUnknownWordScore;
+    previous = &arc;
   }
-  features[model.distortion()] -= distance;
-  features[model.word_penalty()] -= words;
-  features[model.phrase_penalty()] = path.size();
-  features[model.unknown_words()] += unknown * Model::kUnknownWordScore;
-
   for (std::size_t k = 0; k < model.language_models.size(); ++k) {
     const LanguageModel& language = *model.language_models[k];
     LmState state = language.sentence_start();
-    float score = 0;
-    for (const Arc* arc : path) {
-      const Option& option = *arc->option;
+    std::size_t step = 0;
+    for (; step < path.size(); ++step) {
+      const Option& option = *path[step]->option;
       for (const LmWord& word : std::span(option.words + k * option.length, option.length)) {
-        score += language.advance(state, word.id).score;
+        features_of(step)[model.language_model(k)] += language.advance(state, word.id).score;
       }
     }
-    features[model.language_model(k)] = score + language.advance(state, language.end_of_sentence()).score;
+    features_of(step - 1)[model.language_model(k)] += language.advance(state, language.end_of_sentence()).score;
   }
+}
+
+}  // namespace
+
+std::vector<float> path_features(std::span<const Arc* const> path, const Model& model) {
+  std::vector<float> features(model.feature_count());
+  add_features(path, model, [&](std::size_t) { return features.data(); });
   return features;
+}
+
+std::vector<UsedPhrase> path_phrases(std::span<const Arc* const> path, const Model& model) {
+  std::vector<UsedPhrase> phrases;
+  for (const Arc* arc : path) {
+    const Option& option = *arc->option;
+    phrases.push_back({arc->begin, arc->end, option.length, {}, std::vector<float>(model.feature_count())});
+    if (!option.record) {
+      phrases.back().links.emplace_back(0, 0);
+      continue;
+    }
+    const Record record(option.record);
+    for (std::size_t k = 0; k < record.link_count(); ++k) {
+      const std::uint32_t source = link_source(record.link(k)), target = link_target(record.link(k));
+      if (source < arc->end - arc->begin && target < option.length) phrases.back().links.emplace_back(source, target);
+    }
+  }
+  if (!path.empty()) add_features(path, model, [&](std::size_t step) { return phrases[step].features.data(); });
+  return phrases;
 }
 
 }  // namespace smtnmt

@@ -10,4 +10,13 @@ namespace smtnmt {
 // The unweighted features of a complete path. The search carries only their weighted sum.
 std::vector<float> path_features(std::span<const Arc* const> path, const Model& model);
 
+struct UsedPhrase {
+  std::uint32_t begin, end;                                    // In the source.
+  std::uint32_t length;                                        // In the target.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> links;  // Within the phrase.
+  std::vector<float> features;                                 // They sum to the path's.
+};
+
+std::vector<UsedPhrase> path_phrases(std::span<const Arc* const> path, const Model& model);
+
 }  // namespace smtnmt

@@ -42,6 +42,7 @@ struct Option {
   // The hash of some text followed by this one is hash * text_factor + text_hash.
   std::uint64_t text_hash, text_factor;
   std::span<const float> scores, reordering;  // Unweighted. Both are empty for an unknown word.
+  const std::uint32_t* record;                // The table's Record, for its links; null for an unknown word.
   bool unknown;
 };
 

@@ -92,8 +92,8 @@ std::vector<OptionSource::Candidate> OptionSource::best_candidates(std::uint64_t
   model_.table->for_each_entry(group, [&](const PhraseTable::Entry& entry) {
     const float score = std::inner_product(entry.scores.begin(), entry.scores.end(), weights_.begin(),
                                            penalties(entry.record.target().size()));
-    all.push_back(
-        {finite(score), static_cast<std::uint32_t>(all.size()), entry.record.target(), entry.scores, entry.reordering});
+    all.push_back({finite(score), static_cast<std::uint32_t>(all.size()), entry.record.target(), entry.scores,
+                   entry.reordering, entry.record.begin()});
   });
   if (all.empty()) throw InputError("the phrase table is damaged.");
   if (all.size() <= limit_) return all;
@@ -145,6 +145,7 @@ std::shared_ptr<const Options> OptionSource::make_options(std::span<const Candid
     option.score = candidate.score;
     option.scores = candidate.scores;
     option.reordering = candidate.reordering;
+    option.record = candidate.record;
     option.unknown = candidate.target.empty();
     const std::size_t start = options->text.size();
     if (option.unknown) (options->text += ' ') += unknown;

@@ -28,6 +28,7 @@ class OptionSource {
     std::uint32_t number;
     Phrase target;  // Empty for an unknown word.
     std::span<const float> scores, reordering;
+    const std::uint32_t* record = nullptr;
   };
 
   struct alignas(128) Shard {

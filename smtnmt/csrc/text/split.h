@@ -23,4 +23,14 @@ void for_each_token(std::string_view line, Visit visit) {
   }
 }
 
+// Calls visit(character) for each character of UTF-8 text.
+template <class Visit>
+void for_each_character(std::string_view text, Visit visit) {
+  for (auto at = text.begin(); at != text.end();) {
+    const auto end = std::find_if(at + 1, text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+    visit(std::string_view(at, end));
+    at = end;
+  }
+}
+
 }  // namespace smtnmt

@@ -3,9 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
-#include "base/hash_index.h"
+#include "text/ngrams.h"
 
 namespace smtnmt {
 
@@ -39,14 +38,8 @@ class Reference {
   BleuCounts compare(std::string_view hypothesis);
 
  private:
-  struct NGram {
-    std::uint64_t hash;
-    std::int32_t count, used;
-  };
-
-  std::size_t length_ = 0;
-  std::vector<NGram> ngrams_;
-  HashIndex index_;
+  ReferenceNGrams ngrams_;
+  std::size_t length_;
 };
 
 }  // namespace smtnmt

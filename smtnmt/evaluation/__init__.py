@@ -1,0 +1,1 @@
+"""Scoring translations, testing their differences, and showing both."""

@@ -1,0 +1,72 @@
+"""Where a system gains or loses: by the frequency of a word, and by the length of a sentence."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from smtnmt.evaluation.comparison import Comparison
+from smtnmt.evaluation.metrics import metric
+from smtnmt.evaluation.words import words
+
+_FREQUENCY_STARTS = (0, 1, 2, 5, 10, 100, 1000)
+_LENGTH_STARTS = (0, 5, 10, 15, 20, 30, 50)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Only of the groups that the reference has."""
+
+    groups: list[str]
+    sizes: list[int]
+    scores: dict[str, list[float]]  # By system.
+
+
+def _breakdown(starts: Sequence[int], sizes: Sequence[int], scores: Mapping[str, Sequence[float]]) -> Breakdown:
+    names = [f"{low}" if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(starts)]
+    names.append(f"{starts[-1]}+")
+    filled = [group for group, size in enumerate(sizes) if size]
+    return Breakdown(
+        [names[group] for group in filled],
+        [sizes[group] for group in filled],
+        {system: [values[group] for group in filled] for system, values in scores.items()},
+    )
+
+
+def accuracy_by_frequency(comparison: Comparison, frequencies: Mapping[str, int]) -> Breakdown:
+    """The F-measure of words against the reference's, sentence by sentence (Neubig et al. 2019)."""
+
+    def by_group(counts: Counter[str]) -> list[int]:
+        sums = [0] * len(_FREQUENCY_STARTS)
+        for word, count in counts.items():
+            sums[bisect_right(_FREQUENCY_STARTS, frequencies.get(word, 0)) - 1] += count
+        return sums
+
+    references = [Counter(words(line)) for line in comparison.reference]
+    wanted = by_group(Counter(word for reference in references for word in reference.elements()))
+    scores = {}
+    for system, output in comparison.outputs.items():
+        written: Counter[str] = Counter()
+        right: Counter[str] = Counter()
+        for found, reference in zip(map(words, output), references, strict=True):
+            written.update(found)
+            right.update((Counter(found) & reference).elements())
+        groups = zip(by_group(right), by_group(written), wanted, strict=True)
+        scores[system] = [200 * matches / max(1, ours + theirs) for matches, ours, theirs in groups]
+    return _breakdown(_FREQUENCY_STARTS, wanted, scores)
+
+
+def score_by_length(comparison: Comparison, name: str) -> Breakdown:
+    """The metric over the sentences whose reference has so many words."""
+    groups = np.searchsorted(_LENGTH_STARTS, [len(line.split()) for line in comparison.reference], "right") - 1
+    members = groups == np.arange(len(_LENGTH_STARTS))[:, None]
+    scores = map(metric(name).scores, members @ comparison.statistics(name))
+    return _breakdown(_LENGTH_STARTS, members.sum(axis=1).tolist(), dict(zip(comparison.outputs, scores, strict=True)))
+
+
+def unknown_rate(text: Sequence[str], frequencies: Mapping[str, int]) -> float:
+    found = words("\n".join(text))
+    return sum(word not in frequencies for word in found) / max(1, len(found))

@@ -1,0 +1,17 @@
+"""The metrics by name. This module is quick to import."""
+
+from collections.abc import Iterable
+
+from smtnmt.base.errors import SmtnmtError
+
+TITLES = {"bleu": "BLEU", "chrf": "chrF", "chrf++": "chrF++", "ter": "TER"}
+DEFAULT_METRICS = ("bleu", "chrf")
+
+
+def metric_names(given: str | Iterable[str]) -> tuple[str, ...]:
+    """From a list, or from text such as `bleu,chrF++`."""
+    words = given.replace(",", " ").split() if isinstance(given, str) else given
+    names = tuple(dict.fromkeys(word.lower() for word in words))
+    if not names or not TITLES.keys() >= set(names):
+        raise SmtnmtError(f"The metrics are {','.join(names) or 'none'}. Choose among: {', '.join(TITLES)}.")
+    return names

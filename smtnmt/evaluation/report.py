@@ -1,0 +1,107 @@
+"""`report.html`: one file that needs no network."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from smtnmt.base.errors import SmtnmtError
+from smtnmt.evaluation import analysis
+from smtnmt.evaluation.comparison import Comparison
+from smtnmt.evaluation.figures import Line, line_chart, render
+from smtnmt.evaluation.metrics import metric
+from smtnmt.evaluation.names import TITLES
+from smtnmt.evaluation.table import expansion_rows, paper_note, published_tests
+from smtnmt.evaluation.words import copy_rate, count_words
+
+MOST_SENTENCES = 20_000  # Shown of one test set.
+
+_CURVES = {"tuning_bleu": ("Tuning round", "BLEU on the tuning set, over tokens")}
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    results: Mapping[str, Any]  # In the form of `results.json`.
+    comparisons: Mapping[str, Comparison]  # By test set.
+    tested: Mapping[str, Mapping[str, Any]]  # What `Comparison.scores` gave with a test, by test set.
+    frequencies: tuple[Mapping[str, int], Mapping[str, int]] | None = None  # Of source and target words in training.
+    steps: Sequence[tuple[str, float, int]] = ()  # Label, seconds, bytes.
+    warnings: Sequence[str] = ()
+
+    def html(self) -> str:
+        environment = jinja2.Environment(
+            loader=jinja2.PackageLoader("smtnmt.evaluation"),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            undefined=jinja2.StrictUndefined,
+        )
+        environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+        return environment.get_template("report.html").render(
+            report=self,
+            results=self.results,
+            titles=TITLES,
+            published=published_tests(self.results),
+            paper_note=paper_note(self.results),
+            expansion=expansion_rows(self.results),
+            analyses=[self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
+            curves=self._curves(),
+            sentences=[_sentences(name, comparison) for name, comparison in self.comparisons.items()],
+        )
+
+    def _analyse(self, name: str, comparison: Comparison) -> dict[str, Any]:
+        frequencies = self.frequencies[1] if self.frequencies else count_words(comparison.reference)
+        place = "training" if self.frequencies else "the reference"
+        breakdowns = [
+            (analysis.accuracy_by_frequency(comparison, frequencies), f"Frequency in {place}", "Word accuracy (F, %)"),
+            (analysis.score_by_length(comparison, "bleu"), "Words in the reference", "BLEU"),
+        ]
+        charts = [
+            _chart({system: (found.groups, scores) for system, scores in found.scores.items()}, across, up)
+            | {"numbers": found}
+            for found, across, up in breakdowns
+        ]
+        source, known = comparison.source, self.frequencies
+        texts = [*comparison.outputs.items(), ("The reference", comparison.reference)]
+        rates = [
+            (system, copy_rate(text, source) if source else None, known and analysis.unknown_rate(text, known[1]))
+            for system, text in texts
+        ]
+        unknown = analysis.unknown_rate(source, known[0]) if source and known else None
+        return {"name": name, "charts": charts, "rates": rates if source or known else [], "unknown": unknown}
+
+    def _curves(self) -> list[dict[str, Any]]:
+        charts = []
+        for key, (across, up) in _CURVES.items():
+            curves = {name: system[key] for name, system in self.results["systems"].items() if system.get(key)}
+            if curves:
+                charts.append(_chart({name: (range(len(curve)), curve) for name, curve in curves.items()}, across, up))
+        return charts
+
+
+def require_replaceable(path: Path) -> None:
+    """`--report` may stand without a file, so the word after it may have been meant as an output."""
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
+        raise SmtnmtError(f"The report would replace {path}, which is not a web page. Write --report FILE.html.")
+
+
+def _chart(lines: Mapping[str, Line], across: str, up: str) -> dict[str, Any]:
+    return {"svg": b64encode(render(line_chart(lines, across, up), "svg")).decode(), "across": across, "up": up}
+
+
+def _sentences(name: str, comparison: Comparison) -> dict[str, Any]:
+    scores = map(metric("chrf").scores, comparison.statistics("chrf")[:, :MOST_SENTENCES])
+    return {
+        "name": name,
+        "total": len(comparison.references[0]),
+        "source": comparison.source and comparison.source[:MOST_SENTENCES],
+        "reference": comparison.reference[:MOST_SENTENCES],
+        "systems": [
+            {"name": system, "lines": lines[:MOST_SENTENCES], "chrf": [round(score, 1) for score in each]}
+            for (system, lines), each in zip(comparison.outputs.items(), scores, strict=True)
+        ],
+    }

@@ -1,0 +1,29 @@
+"""A system's entry in `results.json`."""
+
+import json
+import statistics
+from collections.abc import Mapping
+from typing import Any
+
+from smtnmt.engine import Output, Results
+from smtnmt.evaluation.names import DEFAULT_METRICS
+from smtnmt.systems.compose import System
+
+
+def _load(outputs: Mapping[str, Output], results: Results) -> dict[str, Any]:
+    return {name: json.loads(results.path(output).read_bytes()) for name, output in outputs.items()}
+
+
+def summarise(by_seed: Mapping[int, System], results: Results) -> dict[str, Any]:
+    """With several seeds the scores are their means, and all else is the first seed's."""
+    entries = {seed: {"scores": _load(system.scores, results)} for seed, system in by_seed.items()}
+    first = next(iter(by_seed))
+    summary = entries[first] | _load(by_seed[first].details, results)
+    if len(by_seed) == 1:
+        return summary
+    scores = {}
+    for test, entry in summary["scores"].items():
+        values = {metric: [run["scores"][test][metric] for run in entries.values()] for metric in DEFAULT_METRICS}
+        spread = {metric: statistics.stdev(each) for metric, each in values.items()}
+        scores[test] = entry | {metric: statistics.mean(each) for metric, each in values.items()} | {"spread": spread}
+    return summary | {"scores": scores, "seeds": {str(seed): entry for seed, entry in entries.items()}}

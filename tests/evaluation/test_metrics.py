@@ -1,0 +1,66 @@
+import random
+import re
+
+import pytest
+from sacrebleu import BLEU, CHRF, TER
+from sacrebleu.significance import PairedTest
+
+from smtnmt import evaluate
+from smtnmt.evaluation.comparison import Comparison
+
+PEERS = {"bleu": BLEU, "chrf": CHRF, "chrf++": lambda: CHRF(word_order=2), "ter": TER}
+WORDS = re.split(" ", "a a a kot kot Kot pies żółw 😀 1,5 2-3 3. .5 , . ... (x) „a” a.b &amp; <skipped> x- - \n")
+WORDS += ["", "\t", "v\u00a0Praze", "c\u030caj", "a\u2028b", "\0"]
+
+
+def texts(generator, count, lines, longest=9):
+    return [
+        [" ".join(generator.choices(WORDS, k=generator.randint(0, longest))) for _ in range(lines)]
+        for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_scores_and_signatures_are_sacrebleus(seed):
+    generator = random.Random(seed)
+    lines = generator.choice([1, 2, 30])
+    outputs, (first, *others) = texts(generator, 2, lines), texts(generator, generator.randint(1, 3), lines)
+    references = [first, *([line if generator.random() < 0.8 else None for line in text] for text in others)]
+    scores = Comparison(dict(enumerate(outputs)), references, threads=2).scores(list(PEERS))
+    for name, peer in ((name, make()) for name, make in PEERS.items()):
+        for system, output in enumerate(outputs):
+            assert scores[system][name] == peer.corpus_score(output, references).score
+            assert scores[system]["signatures"][name] == str(peer.get_signature())
+
+
+@pytest.mark.parametrize("test", ["bs", "ar"])
+def test_intervals_and_p_values_are_sacrebleus(test, monkeypatch):
+    monkeypatch.setattr("smtnmt.evaluation.significance._WEIGHTS_AT_ONCE", 10_000)
+    generator = random.Random(1)
+    [reference] = texts(generator, 1, 101, 20)
+    outputs = {
+        f"loses {share}": [" ".join(w for w in line.split(" ") if generator.random() > share) for line in reference]
+        for share in (0.3, 0.31, 0.33, 0.5)
+    }
+    metrics = {"bleu": BLEU(), "chrf": CHRF()}
+    signatures, theirs = PairedTest(list(outputs.items()), metrics, [reference], test)()
+    ours = evaluate(outputs, reference, paired=test, quiet=True)["systems"]
+    for name, title in ("bleu", "BLEU"), ("chrf", "chrF2"):
+        for system, peer in zip(outputs, theirs[title], strict=True):
+            entry = ours[system]["scores"]["test"]
+            assert entry.get("p_values", {}).get(name) == peer.p_value
+            if test == "bs":  # sacreBLEU resamples in single precision.
+                interval = entry["intervals"][name]
+                assert (interval["mean"], (interval["high"] - interval["low"]) / 2) == pytest.approx(
+                    (peer.mean, peer.ci), abs=1e-4
+                )
+                assert entry["signatures"][name] == str(signatures[title])
+
+
+@pytest.mark.parametrize("test", ["bs", "ar"])
+def test_one_sentence_or_none_makes_no_significant_difference(test):
+    reference, output = texts(random.Random(2), 2, 50)
+    systems = {"first": output, "same": output, "almost": [reference[0] + " kot", *output[1:]]}
+    results = evaluate(systems, reference, paired=test, quiet=True)["systems"]
+    assert results["same"]["scores"]["test"]["p_values"] == {"bleu": 1, "chrf": 1}
+    assert min(results["almost"]["scores"]["test"]["p_values"].values()) > 0.05
