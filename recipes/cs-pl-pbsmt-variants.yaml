@@ -17,11 +17,3 @@ systems:
       bpe_merges: *merges
     lm: *longer-ngrams
     phrases: *longer-phrases
-
-paper:
-  bleu:
-    pbsmt-bpe: {devtest: "12.21", test: "7.90"}
-    pbsmt-replacement: {devtest: "11.53", test: "5.31*"}
-    pbsmt-bpe-replacement: {devtest: "11.89", test: "6.71*"}
-  expansion: {acquis: "119.23", europarl: "118.09", wikititles: "238.96", mono/news2018: "145.81"}
-  note: "* Tuned on only part of the dev set."

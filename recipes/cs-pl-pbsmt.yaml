@@ -1,12 +1,8 @@
 # The phrase-based baseline of Chen and Avgustinova (WMT 2019), section 4.1.
 # The languages come from the data file, so --data makes this a recipe for any pair.
 
-data: data/cs-pl-catalogs.yaml
-seed: 1
+extends: parts/chen-avgustinova.yaml
 
-text:
-  truecase: true
-  max_tokens: 100
 lm:
   order: 5
   combine: interpolate
@@ -21,8 +17,7 @@ phrases:
 systems:
   pbsmt: {}
 
-paper:
-  name: Chen and Avgustinova 2019
-  data: wmt19-cs-pl
-  bleu:
-    pbsmt: {devtest: "11.58", test: "9.62"}
+sizes:  # `cpu` and `paper` are the same.
+  smoke:
+    tuning: {rounds: 1, nbest: 20, restarts: 2}
+    search: {stack_size: 10}

@@ -1,6 +1,7 @@
 """The one reader of users' text, and the writers that leave a whole file or none."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -128,6 +129,14 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def link_or_copy(stored: AnyPath, new: AnyPath) -> None:
+    """For a file that never changes, a link is as good as a copy."""
+    try:
+        os.link(stored, new)
+    except OSError:
+        shutil.copyfile(stored, new)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -21,6 +21,7 @@ class Resources:
     threads: int
     memory: int  # bytes
     tmp: Path
+    gpus: tuple[str, ...] = ()  # Those that were granted to a step.
 
     @classmethod
     def resolve(

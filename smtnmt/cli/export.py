@@ -15,10 +15,13 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
     The tables hold tokenised text: `smtnmt tokenize` prepares input for them and restores their output.
     """
     from smtnmt.base.machine import Resources
+    from smtnmt.smt.decoder import Decoder
     from smtnmt.smt.moses.export import export_model
     from smtnmt.systems.manifest import LANGUAGE_MODEL
     from smtnmt.systems.model import load
 
     model = load(folder)
+    if not isinstance(model.translator, Decoder):
+        raise click.UsageError(f"{folder} is a neural model. Only a phrase-based one can become a moses.ini.")
     order = model.manifest.recipe.lm.order
-    export_model(model.decoder.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)
+    export_model(model.translator.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from smtnmt.cli.shared import PATH, cache_option, resource_options, write_out
+from smtnmt.cli.shared import PATH, cache_option, marian_option, resource_options, write_out
 
 if TYPE_CHECKING:
     from smtnmt.base.machine import Resources
@@ -12,12 +12,20 @@ if TYPE_CHECKING:
 @click.command("run")
 @click.argument("recipes", nargs=-1, required=True, type=PATH, metavar="RECIPE...")
 @click.option("--data", type=PATH, metavar="DATA.yaml", help="The corpora.  [default: the recipe's]")
+@click.option(
+    "--size",
+    type=click.Choice(["smoke", "cpu", "paper"]),
+    default="cpu",
+    show_default=True,
+    help="Of networks and their training.",
+)
 @click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Change a setting, as in lm.order=4.")
 @click.option("--only", multiple=True, metavar="SYSTEM", help="Train just this system of the recipe.")
 @click.option("--out", type=PATH, metavar="DIR", help="Folder for the results.  [default: runs/<recipe name>]")
 @cache_option
 @click.option("--moses", type=PATH, metavar="DIR", help="Your Moses, for --set engine=moses.")
 @click.option("--fast-align", type=PATH, metavar="DIR", help="Your fast_align and atools, for the same.")
+@marian_option
 @click.option("--dry-run", is_flag=True, help="Say what would run and why, and stop.")
 @resource_options
 def command(
@@ -29,6 +37,8 @@ def command(
     cache: Path | None,
     moses: Path | None,
     fast_align: Path | None,
+    marian: Path | None,
+    size: str,
     dry_run: bool,
     resources: "Resources",
 ) -> None:
@@ -38,14 +48,15 @@ def command(
     """
     from smtnmt.engine import Store
     from smtnmt.evaluation.table import format_scores
-    from smtnmt.recipe.runner import prepare
-    from smtnmt.smt.moses.installed import Installed
+    from smtnmt.recipe.runner import find_tools, prepare
 
     store = Store(cache)
-    for job in prepare(recipes, data, overrides, only, out, Installed(moses, fast_align), resources.tmp):
+    for job in prepare(recipes, data, size, overrides, only, out, find_tools(moses, fast_align, marian), resources.tmp):
         if len(recipes) > 1:
             write_out([f"# {job.name}"])
         if dry_run:
+            for note in job.notes(None, resources):
+                click.echo(note, err=True)
             write_out(
                 f"cached  {step.label}" if step.cached else f"to run  {step.label}: {step.reason}"
                 for step in job.plan(store, resources)

@@ -21,6 +21,9 @@ encoding_option = click.option(
 cache_option = click.option(
     "--cache", type=PATH, metavar="DIR", help="Folder for finished steps.  [default: the user's cache]"
 )
+marian_option = click.option(
+    "--marian", type=PATH, metavar="DIR", help="Your own build of Marian, in place of pymarian."
+)
 threads_option = click.option("--threads", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
 
 
@@ -52,5 +55,5 @@ def settings_from(schema: type[Options], **flags: Any) -> Options:
 
 def write_out(lines: Iterable[str]) -> None:
     """UTF-8 whatever the locale, and at once, since a program at the other end may be waiting."""
-    sys.stdout.buffer.write("".join([f"{line}\n" for line in lines]).encode())
+    sys.stdout.buffer.write("".join([f"{line}\n" for line in lines]).encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()

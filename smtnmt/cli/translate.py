@@ -1,8 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from smtnmt.cli.shared import PATH, threads_option, write_out
+from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
 
 _LISTED_AT_ONCE = 10_000
 
@@ -24,6 +25,9 @@ _LISTED_AT_ONCE = 10_000
     help="json writes one object for each line, with scores, phrases and word links.",
 )
 @click.option("--encoding", help="Of input without a byte-order mark.  [default: utf-8, or what XML declares]")
+@click.option("--device", default="auto", show_default=True, help="For neural models: auto, cpu, cuda or cuda:N.")
+@click.option("--precision", type=click.Choice(["float32", "int8"]), help="For neural models.  [default: the recipe's]")
+@marian_option
 @threads_option
 def command(
     folder: Path,
@@ -32,14 +36,14 @@ def command(
     explain: bool,
     form: str,
     encoding: str | None,
-    threads: int | None,
+    **loading: Any,
 ) -> None:
     """Translate standard input: raw text line for line, or a whole SGM or WMT XML document."""
     from smtnmt.base.files import STDIN, read_bytes
     from smtnmt.corpus.translating import source_lines, translate_stream
     from smtnmt.systems.model import load
 
-    model = load(folder, threads)
+    model = load(folder, **loading)
     pieces = read_bytes(STDIN)
     if not (nbest or explain or form == "json"):
         for lines in translate_stream(pieces, model.translate, model.manifest.target, input_format, encoding):

@@ -22,22 +22,29 @@ class Version:
     lines: Sequence[str]
     keys: Sequence[SegmentKey] | None = None  # If the format has ids.
     author: str = ""
+    language: str = ""
     source_keys: Sequence[SegmentKey] = ()  # WMT XML may have references for only some of its documents.
 
     def lined_up(self, pattern: "Version") -> Sequence[str]:
         """A line for each of `pattern`'s: by their ids if they share any, and else in order."""
         keys = self.keys or (pattern.source_keys if len(pattern.source_keys) == len(self.lines) else ())
-        if pattern.keys and not set(keys).isdisjoint(pattern.keys):
-            lines = dict(zip(keys, self.lines, strict=True))
-            if not (missing := [key for key in pattern.keys if key not in lines]):
-                return [lines[key] for key in pattern.keys]
-            (document, segment), _ = missing[0]
-            raise CorpusError(
-                f"{self.name} has {len(self.lines):,} segments and {pattern.name} has {len(pattern.lines):,}, of which "
-                f"it lacks {len(missing):,}, first segment {segment} of the document {document}. Add them."
-            )
-        require_equal_lines(self.name, len(self.lines), pattern.name, len(pattern.lines))
-        return self.lines
+        if not (keys and pattern.keys) or set(keys).isdisjoint(pattern.keys):
+            require_equal_lines(self.name, len(self.lines), pattern.name, len(pattern.lines))
+            return self.lines
+        lines = dict(zip(keys, self.lines, strict=True))
+        allowed = {*pattern.keys, *pattern.source_keys}
+        faults = {
+            "lacks": [key for key in pattern.keys if key not in lines],
+            "adds": [key for key in keys if key not in allowed],
+        }
+        for verb, odd in faults.items():
+            if odd:
+                (document, segment), _ = odd[0]
+                raise CorpusError(
+                    f"{self.name} has {len(self.lines):,} segments and {pattern.name} has {len(pattern.lines):,}. It "
+                    f"{verb} {len(odd):,}, first segment {segment} of the document {document}. Make them agree."
+                )
+        return [lines[key] for key in pattern.keys]
 
 
 def read_versions(given: str, role: Role, encoding: str | None = None, language: str | None = None) -> list[Version]:
@@ -55,12 +62,14 @@ def parse_versions(
 ) -> list[Version]:
     blocks = decode_blocks(name, pieces, encoding or "utf-8")
     if form == "wmt-xml":
-        from smtnmt.corpus.formats.wmt_xml import authored_segments, parse_wmt_xml
+        from smtnmt.corpus.formats.wmt_xml import authored_segments, chosen_language, parse_wmt_xml
 
         dataset = parse_wmt_xml(name, iter(pieces), encoding)
-        versions = _by_author(name, authored_segments(name, dataset, role, language), named=role == "hyp")
+        code = chosen_language(name, dataset, role, language)
+        found = _by_author(name, authored_segments(name, dataset, role, code), named=role == "hyp")
+        versions = [replace(version, language=code) for version in found]
         if role == "ref" and dataset.find(".//src//seg") is not None:
-            sources = numbered((place, text) for _, place, text in authored_segments(name, dataset, "src", None))
+            sources = numbered((place, text) for _, place, text in authored_segments(name, dataset, "src", ""))
             versions[0] = replace(versions[0], source_keys=[*sources])
         return versions
     if form == "sgm":

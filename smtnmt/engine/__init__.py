@@ -1,7 +1,7 @@
 """Runs a graph of cached steps. Knows nothing of translation."""
 
 from smtnmt.engine.planning import PlannedStep, plan
-from smtnmt.engine.publishing import publish
+from smtnmt.engine.publishing import publish, withdraw
 from smtnmt.engine.reporters import LineReporter, Reporter, TerminalReporter, stderr_reporter
 from smtnmt.engine.results import Results, StepReport
 from smtnmt.engine.scheduler import run_steps
@@ -26,4 +26,5 @@ __all__ = [
     "run_steps",
     "stderr_reporter",
     "unkeyed",
+    "withdraw",
 ]

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smtnmt.base.errors import SmtnmtError
+from smtnmt.base.gpus import VISIBLE
 from smtnmt.base.machine import Resources
 from smtnmt.base.progress import Progress
 from smtnmt.engine.results import Results
@@ -75,6 +76,8 @@ def _run(job: Job, space: Workspace, progress: Progress, warn: Callable[[str], N
             raise LookupError(f"The step '{job.step.label}' asked for an input that is in none of its keyed fields.")
         return paths[source]
 
+    if job.step.accelerated:
+        os.environ[VISIBLE] = ",".join(job.resources.gpus)
     resources = replace(job.resources, tmp=space.tmp)
     try:
         job.step.run(Context(path, space.out, resources, space.checkpoints, progress, warn))

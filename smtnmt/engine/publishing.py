@@ -8,7 +8,7 @@ import filecmp
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,6 +41,24 @@ def publish(source: Path, destination: Path) -> bool:
             f"{destination} cannot be written: {cause.strerror or cause}. Make room, or choose a folder with --out."
         ) from None
     return True
+
+
+def withdraw(folder: Path, kept: Collection[Path]) -> None:
+    """Removes what was published under `folder`, unless it is `kept`. Files that the user has edited or added stay."""
+    for ledger in list(folder.glob("**/.smtnmt/*/ledger.json")):
+        destination = ledger.parents[2] / ledger.parent.name
+        if destination in kept:
+            continue
+        with suppress(OSError):
+            written = ledger.stat().st_mtime_ns
+            files = [destination / name for name in _read_ledger(ledger)[0]]
+            for file in files:
+                if file.is_file() and file.stat().st_mtime_ns <= written:
+                    file.unlink()
+            shutil.rmtree(ledger.parent)
+            for emptied in sorted({place for file in (*files, ledger.parent) for place in file.parents}, reverse=True):
+                if folder in emptied.parents and not any(emptied.iterdir()):
+                    emptied.rmdir()
 
 
 def _replace(source: Path, destination: Path, names: list[str], ledger: Path) -> None:

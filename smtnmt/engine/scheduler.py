@@ -1,11 +1,13 @@
 """Runs steps on this machine, in parallel within its cores and memory."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from smtnmt.base.errors import SmtnmtError
+from smtnmt.base.gpus import visible_gpus
 from smtnmt.base.machine import Resources
 from smtnmt.engine.execution import Job
 from smtnmt.engine.frontier import Frontier
@@ -43,14 +45,14 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
     announced = set()
     with Workers(reporter) as workers:
         while steps := frontier.open_steps():
-            threaded_steps = sum(step.threaded for step in steps.values())
+            kinds = Counter(map(_kind, steps.values()))
             for key, step in steps.items():
                 running = workers.jobs
                 if len(running) >= budget.threads:
                     break
                 if key in running:
                     continue
-                job = Job(step, results, store, _grant(step, results, budget, threaded_steps))
+                job = Job(step, results, store, _grant(step, results, budget, kinds, [*running.values()]))
                 if not _fit([*running.values(), job], budget):
                     continue
                 if not store.is_locked(key):
@@ -62,17 +64,35 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
                 frontier.finish(record, cached=cached)
 
 
-def _grant(step: Step, results: Results, budget: Resources, threaded_steps: int) -> Resources:
-    threads = 1
-    if step.threaded:
-        threads = min(budget.threads, max(_OVERSUBSCRIPTION, _OVERSUBSCRIPTION * budget.threads // threaded_steps))
+def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str], running: Sequence[Job]) -> Resources:
+    """`kinds` counts the open steps."""
+    threads, gpus = 1, visible_gpus() if step.accelerated else ()
+    if step.accelerated:
+        # Its threads wait for each other at every update, so they get no more than their share of the cores.
+        threads = max(1, budget.threads // kinds["accelerated"])
+        free = [gpu for gpu in gpus if all(gpu not in job.resources.gpus for job in running)]
+        waiting = kinds["accelerated"] - sum(job.step.accelerated for job in running)
+        gpus = tuple(free[: max(1, len(free) // max(1, waiting))])
+    elif step.threaded:
+        threads = min(budget.threads, max(_OVERSUBSCRIPTION, _OVERSUBSCRIPTION * budget.threads // kinds["threaded"]))
     memory = step.memory(sum(map(results.size, step.keyed_inputs.values())))
-    return Resources(threads, min(memory, budget.memory), budget.tmp)
+    return Resources(threads, min(memory, budget.memory), budget.tmp, gpus)
+
+
+def _kind(step: Step) -> str:
+    return "accelerated" if step.accelerated else "threaded" if step.threaded else "serial"
 
 
 def _fit(jobs: Sequence[Job], budget: Resources) -> bool:
-    threads = sum(job.resources.threads for job in jobs if job.step.threaded)
-    return threads <= _OVERSUBSCRIPTION * budget.threads and sum(job.resources.memory for job in jobs) <= budget.memory
+    threads: Counter[str] = Counter()
+    for job in jobs:
+        threads[_kind(job.step)] += job.resources.threads
+    if threads["accelerated"] and visible_gpus():
+        accelerated_fit = all(job.resources.gpus for job in jobs if job.step.accelerated)
+    else:
+        accelerated_fit = threads["accelerated"] <= budget.threads
+    memory = sum(job.resources.memory for job in jobs)
+    return accelerated_fit and threads["threaded"] <= _OVERSUBSCRIPTION * budget.threads and memory <= budget.memory
 
 
 def _require_writable(folder: Path, option: str) -> None:

@@ -55,6 +55,8 @@ class Step(ABC):
     version: ClassVar[int] = 1  # Raise it whenever the same fields would give another result.
     libraries: ClassVar[tuple[str, ...]] = ()  # Distributions whose versions enter the key.
     threaded: ClassVar[bool] = False
+    accelerated: ClassVar[bool] = False  # It gets GPUs of its own or, if the machine has none, cores of its own.
+    grace_seconds: ClassVar[float] = 1  # How long it may take to save a checkpoint after SIGTERM.
 
     label: str = unkeyed("")
 

@@ -30,7 +30,6 @@ _GUARD = ("/bin/sh", "-c", "trap '' TERM; read _; kill -s KILL 0")
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _TICK_SECONDS = 0.1
 _SAMPLE_SECONDS = 0.5
-_GRACE_SECONDS = 1.0  # For a step that handles SIGTERM to save a checkpoint.
 
 
 class StepTraceback(Exception):
@@ -56,9 +55,9 @@ class Workers:
         with _uninterrupted():
             for worker in self._running.values():
                 worker.signal_group(signal.SIGTERM)
-            deadline = time.monotonic() + _GRACE_SECONDS
+            told = time.monotonic()
             for worker in self._running.values():
-                worker.close(deadline)
+                worker.close(told)
             for end in self._lifeline:
                 os.close(end)
             if self._handles_sigterm:
@@ -79,7 +78,7 @@ class Workers:
         for key, worker in list(self._running.items()):
             if outcome := worker.poll(self._reporter):
                 with _uninterrupted():
-                    self._running.pop(key).close(time.monotonic() + _GRACE_SECONDS)
+                    self._running.pop(key).close(time.monotonic())
                 yield outcome
         self._reporter.tick()
 
@@ -124,8 +123,8 @@ class _Worker:
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for a group of zombies.
             os.killpg(self._guard.pid, number)
 
-    def close(self, deadline: float) -> None:
-        self._process.join(max(0, deadline - time.monotonic()))
+    def close(self, told: float) -> None:
+        self._process.join(max(0, told + self.job.step.grace_seconds - time.monotonic()))
         self._process.kill()  # It may not have joined its group yet.
         self.signal_group(signal.SIGKILL)
         self._process.join()

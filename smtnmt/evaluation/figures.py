@@ -23,16 +23,20 @@ def line_chart(lines: Mapping[str, Line], across: str, up: str) -> Figure:
 
 
 def draw_lines(axes: Axes, lines: Mapping[str, Line], across: str, up: str) -> None:
-    drawn = [
-        axes.plot(*line, marker=_MARKERS[number // 10 % len(_MARKERS)], markersize=3.5, linewidth=1.4)[0]
-        for number, line in enumerate(lines.values())
-    ]
+    """An empty line is left out but uses up its colour, so that a name has the same one in every chart."""
+    drawn = {
+        name: axes.plot(
+            *line, f"C{number % 10}-{_MARKERS[number // 10 % len(_MARKERS)]}", markersize=3.5, linewidth=1.4
+        )[0]
+        for number, (name, line) in enumerate(lines.items())
+        if line[1]
+    }
     if not any(isinstance(place, str) for places, _ in lines.values() for place in places):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     label_axes(axes, across, up)
-    if len(lines) <= _MOST_NAMED_LINES:
-        names = [(name if len(name) <= 36 else f"…{name[-35:]}").replace("$", r"\$") for name in lines]
-        axes.legend(drawn, names, fontsize=7.5, frameon=False, ncols=1 + (len(lines) > 8))
+    if len(drawn) <= _MOST_NAMED_LINES:
+        names = [(name if len(name) <= 36 else f"…{name[-35:]}").replace("$", r"\$") for name in drawn]
+        axes.legend(drawn.values(), names, fontsize=7.5, frameon=False, ncols=1 + (len(drawn) > 8))
 
 
 def label_axes(axes: Axes, across: str, up: str) -> None:

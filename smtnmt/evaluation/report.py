@@ -1,7 +1,7 @@
 """`report.html`: one file that needs no network."""
 
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,15 @@ from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.figures import Line, line_chart, render
 from smtnmt.evaluation.metrics import metric
 from smtnmt.evaluation.names import TITLES
-from smtnmt.evaluation.table import expansion_rows, paper_note, published_tests
+from smtnmt.evaluation.table import expansion_rows, paper_note, path_rows, published_tests, stage_rows
 from smtnmt.evaluation.words import copy_rate, count_words
 
 MOST_SENTENCES = 20_000  # Shown of one test set.
 
-_CURVES = {"tuning_bleu": ("Tuning round", "BLEU on the tuning set, over tokens")}
+_CURVES: dict[str, tuple[str, str, Callable[[Any], Any]]] = {
+    "tuning_bleu": ("Tuning round", "BLEU on the tuning set, over tokens", lambda curve: (range(len(curve)), curve)),
+    "validation_loss": ("Update", "Loss on the tuning set", lambda curve: tuple(zip(*curve, strict=True))),
+}
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,11 @@ class Report:
             titles=TITLES,
             published=published_tests(self.results),
             paper_note=paper_note(self.results),
-            expansion=expansion_rows(self.results),
+            further=[
+                rows
+                for rows in (stage_rows(self.results), path_rows(self.results), expansion_rows(self.results))
+                if rows
+            ],
             analyses=[self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
             curves=self._curves(),
             sentences=[_sentences(name, comparison) for name, comparison in self.comparisons.items()],
@@ -76,15 +83,18 @@ class Report:
 
     def _curves(self) -> list[dict[str, Any]]:
         charts = []
-        for key, (across, up) in _CURVES.items():
-            curves = {name: system[key] for name, system in self.results["systems"].items() if system.get(key)}
-            if curves:
-                charts.append(_chart({name: (range(len(curve)), curve) for name, curve in curves.items()}, across, up))
+        for key, (across, up, line) in _CURVES.items():
+            systems = self.results["systems"]
+            if any(system.get(key) for system in systems.values()):
+                lines = {name: line(system[key]) if system.get(key) else ((), ()) for name, system in systems.items()}
+                charts.append(_chart(lines, across, up))
         return charts
 
 
 def require_replaceable(path: Path) -> None:
     """`--report` may stand without a file, so the word after it may have been meant as an output."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise SmtnmtError(f"The report cannot be written to {path}. Write --report FILE.html, in a folder that exists.")
     if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
         raise SmtnmtError(f"The report would replace {path}, which is not a web page. Write --report FILE.html.")
 

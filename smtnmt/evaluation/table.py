@@ -30,23 +30,59 @@ def paper_note(results: Mapping[str, Any]) -> str:
 
 
 def format_scores(results: Mapping[str, Any]) -> str:
-    """A row for each system and a column for each test set, with a paper's figures beside them if there are any."""
+    """A row for each system and a column for each test set, in the tables of a paper if there is one."""
+    systems, paper = results["systems"], results.get("paper", {})
+    floor, *trained = systems
+    tables = {title: [name for name in names if name in systems] for title, names in paper.get("tables", {}).items()}
+    tables[""] = [name for name in trained if not any(name in names for names in tables.values())]
+    blocks = {
+        title: _score_rows(results, [floor, *names])
+        for title, names in tables.items()
+        if names or (not trained and not title)
+    }
+    blocks[paper.get("expansion_table", "Subwords")] = expansion_rows(results)
+    blocks["Winning paths"] = path_rows(results)
+    ordered = sorted(blocks, key=lambda title: title if title.startswith("Table") else "~")
+    parts = [
+        f"{title or 'Scores'}, size {results['size']}\n{aligned(blocks[title])}" for title in ordered if blocks[title]
+    ]
+    signatures = next(iter(systems[floor]["scores"].values()))["signatures"]
+    notes = [f"{TITLES[metric]}: {text}" for metric, text in signatures.items()]
+    if "seeds" in results:
+        notes.append(f"Means and standard deviations over the seeds {', '.join(map(str, results['seeds']))}.")
+    return "\n\n".join([*parts, "\n".join([*notes, paper_note(results)]).rstrip()])
 
+
+def _score_rows(results: Mapping[str, Any], names: list[str]) -> list[list[str]]:
     def cell(entry: Mapping[str, Any]) -> str:
         spreads = {metric: f" ± {spread:.2f}" for metric, spread in entry.get("spread", {}).items()}
         return " / ".join(f"{entry[metric]:5.2f}{spreads.get(metric, '')}" for metric in DEFAULT_METRICS)
 
-    systems = {name: system["scores"] for name, system in results["systems"].items()}
-    first, published = next(iter(systems.values())), published_tests(results)
-    rows = [["BLEU / chrF", *first, *(f"paper's {test}" for test in published)]]
-    for name, scores in systems.items():
+    systems, published = results["systems"], published_tests(results)
+    rows = [["BLEU / chrF", *systems[names[0]]["scores"], *(f"paper's {test}" for test in published)]]
+    for name in names:
         figures = (results["paper"]["bleu"].get(name, {}).get(test, "") for test in published)
-        rows.append([name, *map(cell, scores.values()), *figures])
-    notes = [f"{TITLES[metric]}: {text}" for metric, text in next(iter(first.values()))["signatures"].items()]
-    if "seeds" in results:
-        notes.append(f"Means and standard deviations over the seeds {', '.join(map(str, results['seeds']))}.")
-    blocks = [aligned(rows), aligned(expansion_rows(results)), "\n".join([*notes, paper_note(results)]).rstrip()]
-    return "\n\n".join(filter(None, blocks))
+        rows.append([name, *map(cell, systems[name]["scores"].values()), *figures])
+        for stage, found in systems[name].get("stages", {}).items():
+            rows.append([f"  {stage}", *map(cell, found["scores"].values()), *[""] * len(published)])
+    return rows
+
+
+def stage_rows(results: Mapping[str, Any]) -> list[list[str]]:
+    """The systems that are built in stages, with the scores of each."""
+    names = [name for name, system in results["systems"].items() if "stages" in system]
+    return _score_rows(results, names) if names else []
+
+
+def path_rows(results: Mapping[str, Any]) -> list[list[str]]:
+    """How often each path of a multiway system gave the translation."""
+    rows: list[list[str]] = []
+    for name, system in results["systems"].items():
+        shares = system.get("paths", {})
+        rows = rows or ([["Lines, %", *shares]] if shares else [])
+        for path in sorted({path for wins in shares.values() for path in wins}):
+            rows.append([f"{name}: {path}", *(f"{100 * wins.get(path, 0):.1f}" for wins in shares.values())])
+    return rows
 
 
 def expansion_rows(results: Mapping[str, Any]) -> list[list[str]]:

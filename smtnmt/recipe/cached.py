@@ -10,9 +10,9 @@ from smtnmt.corpus.versions import Version
 from smtnmt.engine import File, Reporter, Store, run_steps, stderr_reporter
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.loading import load_settings
-from smtnmt.systems.compose import Translate
 from smtnmt.systems.manifest import read_manifest
 from smtnmt.systems.reporting import read_frequencies, word_frequencies
+from smtnmt.systems.testing import Translate
 from smtnmt.text.transform import primary_language
 
 
@@ -42,11 +42,13 @@ class Cached:
         return read_frequencies(*map(run_steps(counts, self._store, self._resources, self._reporter()).path, counts))
 
     def translate(
-        self, model: Path, sources: Mapping[str, Sequence[str]], languages: tuple[str, str] | None
+        self, model: Path, sources: Mapping[str, Sequence[str]], languages: tuple[str, str]
     ) -> dict[str, list[str]]:
         manifest = read_manifest(model)
         known = manifest.source, manifest.target
-        if languages and list(map(primary_language, languages)) != list(map(primary_language, known)):
+        if any(
+            code and primary_language(code) != primary_language(own) for code, own in zip(languages, known, strict=True)
+        ):
             raise ModelError(
                 f"{model} translates {'→'.join(known)}, but the data is {'→'.join(languages)}. Check both."
             )
@@ -54,6 +56,11 @@ class Cached:
             steps = {}
             for number, (name, lines) in enumerate(sources.items()):
                 write_lines(text := folder / str(number), (line.replace("\n", " ") for line in lines))
-                steps[name] = Translate(label=f"{model}: translate {name}", model=File(model), text=File(text))
+                steps[name] = Translate(
+                    label=f"{model}: translate {name}",
+                    model=File(model),
+                    text=File(text),
+                    accelerated=manifest.recipe.has_networks,
+                )
             done = run_steps(steps.values(), self._store, self._resources, self._reporter())
         return {name: list(read_lines(done.path(step.output("text")))) for name, step in steps.items()}

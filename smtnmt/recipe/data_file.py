@@ -121,6 +121,7 @@ class DataFile(Settings):
     mono: dict[Name, Monolingual] = Field({})
     dev: Corpus | None = None
     test: dict[Annotated[str, safe_name(DEVTEST)], Corpus] = Field({})
+    lexicons: dict[Name, Annotated[RelativePath, AfterValidator(_existing)]] = Field({})
     catalogs: bool = False
     encoding: str | None = None
 
@@ -130,6 +131,8 @@ class DataFile(Settings):
             raise ValueError("there is no corpus. Add one, as in `train: {main: {source: a.cs, target: a.pl}}`")
         if self.source == self.target:
             raise ValueError("source and target are the same. Give each a code of its own, such as pt and pt-BR")
+        if strangers := self.lexicons.keys() - {self.source, self.target}:
+            raise ValueError(f"there is a lexicon for {min(strangers)}. Name each for {self.source} or {self.target}")
         if self.catalogs and CATALOGS in {*self.train, *self.mono}:
             raise ValueError(f"`catalogs: true` takes the name {CATALOGS}. Give your corpus another")
         return self
@@ -156,4 +159,5 @@ class DataFile(Settings):
             train[CATALOGS], mono[CATALOGS] = Parallel.of(joined), joined.output("mono")
         dev = Parallel.of(read("dev", self.dev, _LEAST_DEV_LINES)) if self.dev else None
         tests = {name: Parallel.of(read(f"test/{name}", entry)) for name, entry in self.test.items()}
-        return GivenData(self.name, self.source, self.target, train, mono, dev, tests, skipped)
+        lexicons = {language: File(path) for language, path in self.lexicons.items()}
+        return GivenData(self.name, self.source, self.target, train, mono, dev, tests, skipped, lexicons)

@@ -3,19 +3,20 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from smtnmt.base.errors import SmtnmtError
+from smtnmt.base.errors import CorpusError, SmtnmtError
 from smtnmt.base.files import AnyPath, write_lines
 from smtnmt.base.machine import Resources
 from smtnmt.corpus.versions import Role, Version, read_versions
 from smtnmt.evaluation.batch import Batch
-from smtnmt.evaluation.folders import entries, file_for, files_for
+from smtnmt.evaluation.folders import Naming, entries
 from smtnmt.evaluation.names import DEFAULT_METRICS, metric_names
 from smtnmt.evaluation.significance import Test
+from smtnmt.recipe.names import HELD_OUT_FOLDER
 
 if TYPE_CHECKING:
     from smtnmt.recipe.cached import Cached
@@ -42,8 +43,8 @@ class _Gathering:
     cache: AnyPath | None
     resources: Resources
     quiet: bool
-    languages: tuple[str, str] | None = None  # Of the data file.
-    file_names: dict[str, Sequence[str]] = field(default_factory=dict)  # What a test set's file in a folder is called.
+    languages: tuple[str, str] = ("", "")  # As far as a data file or WMT XML says.
+    naming: Naming | None = None  # Of the test sets' files in folders.
 
     @cached_property
     def cached(self) -> "Cached":
@@ -63,22 +64,29 @@ class _Gathering:
         self.languages, tests = self.cached.test_sets(data)
         for name, (source, reference) in tests.items():
             self.batch.add_test(name, [[reference]], source)
-            self.file_names[name] = [f"{name}.{self.languages[1]}"]
+        self.naming = Naming({name: f"{name}.{self.languages[1]}" for name in tests}, whole=True)
 
     def add_references(self, references: Sequence[Any], source: Any) -> None:
         first = os.fspath(references[0]) if _is_path(references[0]) else None
         if first is None or not Path(first).is_dir():
             self._add_test(first or "test", references, source)
             return
-        for file in entries(first):
-            name = Path(file).name
-            self.file_names[file] = names = [name.rsplit(".", endings)[0] for endings in range(name.count(".") + 1)]
-            found = [file, *(file_for(os.fspath(folder), names) for folder in references[1:])]
-            self._add_test(file, found, source and file_for(os.fspath(source), names))
+        if not (files := entries(first)):
+            raise CorpusError(f"{first} holds no files. Give a reference, or a folder with one for each test set.")
+        if source and Path(source).resolve() == Path(first).resolve():
+            raise CorpusError(
+                f"{first} cannot hold both sources and references. Name one file of each, or two folders."
+            )
+        self.naming = naming = Naming({file: Path(file).name for file in files}, whole=False)
+        for file in files:
+            found = [file, *(naming.file_for(file, os.fspath(folder)) for folder in references[1:])]
+            self._add_test(file, found, source and naming.file_for(file, os.fspath(source)))
 
     def _add_test(self, name: str, references: Sequence[Any], source: Any) -> None:
         files = [self.read(text, "ref", f"reference {number}") for number, text in enumerate(references, 1)]
-        self.batch.add_test(name, files, None if source is None else self.read(source, "src", "the source")[0])
+        original = None if source is None else self.read(source, "src", "the source")[0]
+        self.languages = original.language if original else "", files[0][0].language
+        self.batch.add_test(name, files, original)
 
     def add_system(self, name: str, given: Any) -> None:
         given = getattr(given, "folder", given)  # Of a loaded model.
@@ -102,26 +110,26 @@ class _Gathering:
                 self.batch.add_output(system, test, version)
 
     def _add_folder(self, name: str, folder: str) -> None:
-        def has_outputs(place: str) -> bool:
-            return any(files_for(place, names) for names in self.file_names.values())
-
+        only_test = next(iter(self.batch.tests))
+        naming = self.naming or Naming({only_test: Path(only_test).name}, whole=True)
+        inner = [each for each in entries(folder, True) if _is_model(each) or naming.has_any(each)]
+        is_run = Path(folder, "results.json").is_file()
         if _is_model(folder):
             with self.batch.attempt(name):
                 self._add_model(name, Path(folder))
-        elif not self.file_names and entries(folder):
-            for file in entries(folder):
-                self._add_output(name + file.removeprefix(folder), next(iter(self.batch.tests)), file)
-        elif not has_outputs(folder) and (
-            inner := [f for f in entries(folder, True) if _is_model(f) or has_outputs(f)]
-        ):
+        elif inner and (is_run or not (naming.has_any(folder) if self.naming else entries(folder))):
             for system in inner:
-                self._add_folder(name + system.removeprefix(folder), system)
-        elif not self.file_names:
-            self.batch.errors.append(f"{folder} holds no files. Name an output, a folder of outputs, or a model.")
-        else:
-            for test, names in self.file_names.items():
+                if not (is_run and Path(system).name == HELD_OUT_FOLDER):
+                    self._add_folder(name + system.removeprefix(folder), system)
+        elif self.naming or (Path(folder, ".smtnmt").is_dir() and naming.has_any(folder)):
+            for test in naming.names:
                 with self.batch.attempt(name):
-                    self._add_output(name, test, file_for(folder, names))
+                    self._add_output(name, test, naming.file_for(test, folder))
+        elif files := entries(folder):
+            for file in files:
+                self._add_output(name + file.removeprefix(folder), only_test, file)
+        else:
+            self.batch.errors.append(f"{folder} holds no files. Name an output, a folder of outputs, or a model.")
 
     def _add_model(self, name: str, folder: Path) -> None:
         sources = {test: found.source for test, found in self.batch.tests.items() if found.source}
@@ -139,7 +147,7 @@ def evaluate(
     data: AnyPath | None = None,
     metrics: str | Sequence[str] = DEFAULT_METRICS,
     paired: Test | None = None,
-    baseline: str | None = None,
+    baseline: AnyPath | None = None,
     report: AnyPath | None = None,
     language: str | None = None,
     encoding: str | None = None,
@@ -177,14 +185,12 @@ def evaluate(
     for name, given in systems.items():
         gathering.add_system(name, given)
 
-    comparisons, baseline = batch.comparisons(resources.threads), batch.baseline(baseline)
-    scores = {name: comparison.scores(chosen, paired, baseline) for name, comparison in comparisons.items()}
-    results = batch.results(scores, paired, baseline)
+    comparisons, first = batch.comparisons(resources.threads), batch.baseline(os.fspath(baseline) if baseline else None)
+    scores = {name: comparison.scores(chosen, paired, first) for name, comparison in comparisons.items()}
+    results = batch.results(scores, paired, first)
     if report:
-        tested = scores if paired else {name: each.scores(chosen, "bs", baseline) for name, each in comparisons.items()}
+        tested = scores if paired else {name: each.scores(chosen, "bs", first) for name, each in comparisons.items()}
         frequencies = gathering.cached.frequencies(Path(data)) if data else None
-        page = Report(
-            "Evaluation", results | {"baseline": baseline}, comparisons, tested, frequencies, (), batch.warnings
-        )
+        page = Report("Evaluation", results | {"baseline": first}, comparisons, tested, frequencies, (), batch.warnings)
         write_lines(Path(report), [page.html()])
     return results

@@ -11,11 +11,25 @@ from typing import Any
 from smtnmt.base.files import write_lines
 from smtnmt.base.machine import Resources
 from smtnmt.corpus.audit import findings
-from smtnmt.engine import Output, PlannedStep, Reporter, Results, Store, plan, publish, run_steps, stderr_reporter
+from smtnmt.engine import (
+    Output,
+    PlannedStep,
+    Reporter,
+    Results,
+    Store,
+    plan,
+    publish,
+    run_steps,
+    stderr_reporter,
+    withdraw,
+)
 from smtnmt.engine.step import in_order, upstream
 from smtnmt.evaluation.table import format_audit
-from smtnmt.recipe.schema import HELD_OUT_FOLDER, Paper
-from smtnmt.recipe.summary import summarise
+from smtnmt.recipe.forecast import forecast
+from smtnmt.recipe.names import HELD_OUT_FOLDER
+from smtnmt.recipe.schema import Paper
+from smtnmt.recipe.summary import figures_of, summarise
+from smtnmt.recipe.sweeps import Variant
 from smtnmt.systems.compose import COPY, System
 from smtnmt.systems.data import Data
 from smtnmt.systems.reporting import REPORT, WriteReport, word_frequencies
@@ -29,10 +43,11 @@ class Job:
     """One recipe, checked and expanded into steps."""
 
     name: str
+    size: str
     out: Path
     data: Data
     systems: Mapping[str, Mapping[int, System]]  # By name and seed.
-    swept: Mapping[str, Mapping[str, Any]]  # The settings that a sweep gave each system.
+    variants: Mapping[str, Variant]  # Of all but `copy`.
     paper: Paper | None
 
     def plan(self, store: Store, resources: Resources) -> list[PlannedStep]:
@@ -42,17 +57,35 @@ class Job:
                     step.check(folder)
         return plan(self._targets(), store)
 
+    def notes(self, words: int | None, resources: Resources) -> list[str]:
+        """What to know before training."""
+        wanting = [
+            name
+            for name, each in self.variants.items()
+            if each.options.translator == "neural" and each.options.neural.back_translation
+        ]
+        skipped = [f"There is no monolingual text, so back-translation is skipped for {', '.join(wanting)}."]
+        long = forecast(in_order(self._targets()), words, resources.threads, self.size)
+        return skipped + long if wanting and not self.data.given.mono else long
+
     def execute(self, store: Store, resources: Resources, quiet: bool = False) -> dict[str, Any]:
         reporter = Reporter if quiet else stderr_reporter
         self.out.mkdir(parents=True, exist_ok=True)
         run_steps(self._local_reads(), store, resources)  # In silence, so that a faulty file gives one message.
         audited = run_steps(self._audits(), store, resources, reporter())
+        words = None
         for text in dict.fromkeys(audited.path(audit).read_bytes() for audit in self._audits() if not quiet):
             audit = json.loads(text)
             print("", format_audit(audit), "", *findings(audit), sep="\n", file=sys.stderr)
+            words = sum(corpus["tokens"][-1] for corpus in audit["corpora"].values())
+        for note in [] if quiet else self.notes(words, resources):
+            print(note, file=sys.stderr)
         results = run_steps(self._targets(), store, resources, reporter())
-        for name, output in self._files().items():
-            publish(results.path(output), self.out / name)
+        files = {self.out / name: output for name, output in self._files().items()}
+        for destination, output in files.items():
+            publish(results.path(output), destination)
+        for name in [*self.systems, HELD_OUT_FOLDER]:  # Other systems' folders may be from a run with --only.
+            withdraw(self.out / name, files)
         summary = self._summary(results)
         with resources.workspace() as folder:
             write_lines(draft := folder / "results.json", [json.dumps(summary, indent=1, ensure_ascii=False)])
@@ -74,7 +107,7 @@ class Job:
         steps = sorted(results.steps, key=lambda step: step.label)
         return WriteReport(
             label="write report",
-            title=f"{self.name}: {self.data.given.source} → {self.data.given.target}",
+            title=f"{self.name}: {self.data.given.source} → {self.data.given.target}, size {self.size}",
             results=json.dumps(summary),
             baseline=next((name for name in firsts if name != COPY), COPY),
             tests=self.data.scored,
@@ -93,18 +126,15 @@ class Job:
         return [system.details["audit"] for system in self._trainings() if system.details]
 
     def _targets(self) -> list[Output]:
-        scores = [scores for system in self._trainings() for scores in system.scores.values()]
-        details = [detail for system in self._trainings() for detail in system.details.values()]
-        return [*scores, *details, *self._frequencies, *self._files().values()]
+        figures = [output for system in self._trainings() for output in figures_of(system)]
+        return [*figures, *self._frequencies, *self._files().values()]
 
     def _files(self) -> dict[str, Output]:
         given = self.data.given
         files: dict[str, Output] = {}
         for name, by_seed in self.systems.items():
             for number, (seed, system) in enumerate(by_seed.items()):
-                folder = f"{name}/seed-{seed}" if number else name
-                files |= {f"{folder}/{test}.{given.target}": text for test, text in system.translations.items()}
-                files |= {f"{folder}/model": system.model} if system.model else {}
+                files |= _files_of(system, f"{name}/seed-{seed}" if number else name, given.target)
         for test, pair in self.data.scored.items():
             if test not in given.tests:
                 files[f"{HELD_OUT_FOLDER}/{test}.{given.source}"] = pair.source
@@ -116,14 +146,23 @@ class Job:
         summary: dict[str, Any] = {
             "format": RESULTS_FORMAT,
             "recipe": self.name,
+            "size": self.size,
             "source": given.source,
             "target": given.target,
         }
         if len(seeds := max(self.systems.values(), key=len)) > 1:
             summary["seeds"] = list(seeds)
         summary["systems"] = {name: summarise(by_seed, results) for name, by_seed in self.systems.items()}
-        for name in self.swept.keys() & self.systems.keys():
-            summary["systems"][name]["settings"] = self.swept[name]
+        for name, variant in self.variants.items():
+            summary["systems"][name] |= {"settings": variant.settings} if variant.settings else {}
         if self.paper:
-            summary["paper"] = self.paper.model_dump() | {"same_data": given.name == self.paper.data}
+            summary["paper"] = self.paper.model_dump(mode="json") | {"same_data": given.name == self.paper.data}
         return summary
+
+
+def _files_of(system: System, folder: str, language: str) -> dict[str, Output]:
+    files = {f"{folder}/{test}.{language}": text for test, text in system.translations.items()}
+    files |= {f"{folder}/model": system.model} if system.model else {}
+    for name, stage in system.stages.items():
+        files |= _files_of(stage, f"{folder}/{name}", language)
+    return files

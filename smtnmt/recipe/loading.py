@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +16,9 @@ from smtnmt.recipe.nodes import Node, Source, merge, parse
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
+SIZES = ("smoke", "cpu", "paper")
+DEFAULT_SIZE = "cpu"
+
 
 def load_settings(path: Path, schema: type[Schema]) -> Schema:
     return validate(read_tree(path), schema)
@@ -27,29 +31,38 @@ def validate(root: Node, schema: type[Schema]) -> Schema:
         raise RecipeError(faults.describe(error, root, schema)) from None
 
 
-def read_tree(path: Path, extended_by: tuple[Path, ...] = ()) -> Node:
+def read_tree(path: Path, size: str | None = None, extended_by: tuple[Path, ...] = ()) -> Node:
+    """With a `size`, each file's own entry of `sizes` is laid over it, and then the file over those that it extends."""
     text = "".join(read_blocks(path, error=RecipeError))
     root = parse(text, Source(str(path), path.parent.resolve()))
     if not isinstance(root.value, dict | None):
         raise RecipeError(f"{path} holds no settings. Write them as lines of `key: value`.")
     entries = dict(root.entries)
     extends = entries.pop("extends", None)
-    root = replace(root, value=entries)
-    if extends is None:
-        return root
-    parent = anchored(name) if isinstance(name := extends.plain(), str) else None
-    if not isinstance(parent, Path):
-        raise RecipeError(f"{extends.place}: extends should be the path of one file, such as base.yaml.")
-    if not parent.is_file():
+    sizes = entries.pop("sizes", None) if size else None
+    layers = [replace(root, value=entries)]
+    if sizes and size:
+        if not sizes.entries or any(name not in SIZES or not each.entries for name, each in sizes.entries.items()):
+            raise RecipeError(f"{sizes.place}: sizes should hold settings under any of {', '.join(SIZES)}.")
+        layers += [sizes.entries[size]] if size in sizes.entries else []
+    parents = [] if extends is None else extends.value if isinstance(extends.value, list) else [extends]
+    return reduce(merge, [*(_read_parent(parent, size, (*extended_by, path)) for parent in parents), *layers])
+
+
+def _read_parent(extends: Node, size: str | None, chain: tuple[Path, ...]) -> Node:
+    if not isinstance(name := extends.plain(), str):
+        raise RecipeError(
+            f"{extends.place}: extends should be the path of a file, such as base.yaml, or a list of them."
+        )
+    if not (parent := anchored(name)).is_file():
         raise RecipeError(f"{extends.place}: extends names {parent}, which is not a file. Check the path.")
-    chain = (*extended_by, path)
     if any(parent.samefile(child) for child in chain):
         circle = " -> ".join(file.name for file in (*chain, parent))
         raise RecipeError(f"{extends.place}: the files extend each other in a circle ({circle}). Break it.")
-    return merge(read_tree(parent, chain), root)
+    return read_tree(parent, size, chain)
 
 
-def _parse_override(text: str) -> Node:
+def parse_override(text: str) -> Node:
     source = Source(f"--set {text}", Path.cwd(), has_lines=False)
     key, equals, value = text.partition("=")
     names = key.strip().split(".")
@@ -66,7 +79,7 @@ def override(root: Node, overrides: Sequence[str], section: str, keys: Collectio
 
     An override of one of those keys wins over the entries' own values, and an override within an entry wins over both.
     """
-    changes = [_parse_override(text) for text in overrides]
+    changes = [parse_override(text) for text in overrides]
     for change in sorted(changes, key=lambda change: section in change.entries):
         root = merge(root, change)
         if any(key in keys for key in change.entries):

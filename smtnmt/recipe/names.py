@@ -4,6 +4,8 @@ import re
 
 from pydantic import AfterValidator
 
+HELD_OUT_FOLDER = "held-out"
+
 
 def safe_name(*taken: str) -> AfterValidator:
     def check(name: str) -> str:

@@ -10,14 +10,16 @@ from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Store, run_steps, stderr_reporter
+from smtnmt.nmt.marian import find_program
+from smtnmt.recipe.building import Builder
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.job import Job
-from smtnmt.recipe.loading import load_settings
+from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings
 from smtnmt.recipe.schema import load_recipe
 from smtnmt.smt.moses.installed import Installed
 from smtnmt.smt.native import require_programs
 from smtnmt.systems.cleaning import clean_text
-from smtnmt.systems.compose import COPY, copy_system, trained_system
+from smtnmt.systems.compose import COPY, Tools, copy_system
 from smtnmt.systems.options import SystemOptions
 
 
@@ -28,17 +30,22 @@ def check_data(path: Path, store: Store, resources: Resources) -> Any:
     return json.loads(run_steps([audit], store, resources, stderr_reporter()).path(audit).read_bytes())
 
 
+def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None) -> Tools:
+    return Tools(Installed(moses, fast_align), find_program(marian) if marian else None)
+
+
 def prepare(
     recipes: Sequence[Path],
     data: Path | None,
+    size: str,
     overrides: Sequence[str],
     only: Sequence[str],
     out: Path | None,
-    installed: Installed,
+    tools: Tools,
     tmp: Path,
 ) -> list[Job]:
     """Checks all recipes, their data files and the programs that they need. Runs nothing."""
-    loaded = {path: load_recipe(path, overrides) for path in recipes}
+    loaded = {path: load_recipe(path, overrides, size) for path in recipes}
     known = list(dict.fromkeys(name for recipe, variants in loaded.values() for name in (*recipe.systems, *variants)))
     if unknown := [name for name in only if name not in (*known, COPY)]:
         raise RecipeError(f"--only {unknown[0]}: there is no such system. Choose among: {', '.join(known)}.")
@@ -50,24 +57,15 @@ def prepare(
         if (data_path := data or recipe.data) is None:
             raise RecipeError(f"{path} names no data file. Give one with --data.")
         complete = load_settings(data_path, DataFile).given().complete(recipe.seed)
-        systems = {COPY: {recipe.seed: copy_system(complete)}}
-        for name, variant in variants.items():
-            if name in only or variant.base in only or not only:
-                if variant.options.engine == "moses":
-                    installed.require(variant.options.align, tmp)
-                seeds = dict.fromkeys(recipe.seeds or [variant.options.seed])
-                systems[name] = {
-                    seed: trained_system(
-                        f"{name}, seed {seed}" if len(seeds) > 1 else name,
-                        complete,
-                        variant.options.model_copy(update={"seed": seed}),
-                        installed,
-                    )
-                    for seed in seeds
-                }
-        swept = {name: variant.settings for name, variant in variants.items() if variant.settings}
+        builder = Builder(variants, recipe.seeds, complete, tools, tmp)
+        chosen = {
+            name: variant
+            for name, variant in variants.items()
+            if (name in only or variant.base in only if only else variant.base not in recipe.helpers)
+        }
+        systems = {COPY: {recipe.seed: copy_system(complete)}} | {name: builder.by_seed(name) for name in chosen}
         folder = out if out and len(loaded) == 1 else (out or Path("runs")) / path.stem
-        jobs.append(Job(path.stem, folder, complete, systems, swept, recipe.paper))
+        jobs.append(Job(path.stem, size, folder, complete, systems, chosen, recipe.paper))
     return jobs
 
 
@@ -75,6 +73,7 @@ def run(
     recipe: AnyPath,
     *,
     data: AnyPath | None = None,
+    size: str = DEFAULT_SIZE,
     set: Mapping[str, object] | Sequence[str] = (),
     only: Sequence[str] = (),
     out: AnyPath | None = None,
@@ -84,6 +83,7 @@ def run(
     memory: int | str | None = None,
     moses: AnyPath | None = None,
     fast_align: AnyPath | None = None,
+    marian: AnyPath | None = None,
     quiet: bool = False,
 ) -> dict[str, Any]:
     """Does what `smtnmt run` does, and returns the content of `results.json`.
@@ -98,6 +98,6 @@ def run(
         set = [f"{key}={json.dumps(value, default=os.fspath)}" for key, value in set.items()]
     overrides, systems = ([given] if isinstance(given, str) else given for given in (set, only))
     resources = Resources.resolve(threads, memory, path(tmp))
-    installed = Installed(path(moses), path(fast_align))
-    [job] = prepare([Path(recipe)], path(data), overrides, systems, path(out), installed, resources.tmp)
+    tools = find_tools(path(moses), path(fast_align), path(marian))
+    [job] = prepare([Path(recipe)], path(data), size, overrides, systems, path(out), tools, resources.tmp)
     return job.execute(Store(path(cache)), resources, quiet)

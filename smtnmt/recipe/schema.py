@@ -9,15 +9,13 @@ from pydantic import Field
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.settings import RelativePath, Settings
-from smtnmt.recipe.loading import override, read_tree, validate
-from smtnmt.recipe.names import safe_name
+from smtnmt.recipe.loading import DEFAULT_SIZE, SIZES, override, parse_override, read_tree, validate
+from smtnmt.recipe.names import HELD_OUT_FOLDER, safe_name
 from smtnmt.recipe.nodes import Node
 from smtnmt.recipe.sweeps import Variant, expand
 from smtnmt.systems.compose import COPY
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.reporting import REPORT
-
-HELD_OUT_FOLDER = "held-out"
 
 _INSIDE_SYSTEM = re.compile(r"systems\.([^.=]+)\.")
 
@@ -28,7 +26,9 @@ class Paper(Settings):
     name: str
     data: str = Field(description="The `name` of the data file that holds the paper's own data.")
     bleu: dict[str, dict[str, str]] = Field({}, description="By system and test set.")
+    tables: dict[str, tuple[str, ...]] = Field({}, description="The systems of each table, by its title.")
     expansion: dict[str, str] = Field({}, description="Length after BPE as a percentage, by corpus.")
+    expansion_table: str = Field("Subwords", description="The title of those.")
     note: str = ""
 
 
@@ -40,13 +40,18 @@ class Recipe(SystemOptions):
         min_length=1, description="The systems by name, each with the settings in which it differs."
     )
     seeds: tuple[Annotated[int, Field(ge=0)], ...] = Field((), max_length=100, description="Train with each of these.")
+    helpers: tuple[str, ...] = Field((), description="Systems that are trained only if another one needs them.")
     sweep: Any = Field(None, description="Lists of values by setting. `smtnmt.recipe.sweeps` reads it.")
     paper: Paper | None = None
 
 
-def load_recipe(path: Path, overrides: Sequence[str]) -> tuple[Recipe, dict[str, Variant]]:
+def load_recipe(
+    path: Path, overrides: Sequence[str] = (), size: str = DEFAULT_SIZE
+) -> tuple[Recipe, dict[str, Variant]]:
     """The recipe with the `--set` arguments applied, and its systems after any sweep."""
-    written = read_tree(path)
+    if size not in SIZES:
+        raise RecipeError(f"There is no size {size}. Choose among: {', '.join(SIZES)}.")
+    written = read_tree(path, size)
 
     def changed(texts: Sequence[str]) -> Node:
         return override(written, texts, "systems", tuple(SystemOptions.model_fields))
@@ -58,5 +63,7 @@ def load_recipe(path: Path, overrides: Sequence[str]) -> tuple[Recipe, dict[str,
             raise RecipeError(f"--set {inside[name]}: {path} has no system {name}. Choose among: {', '.join(known)}.")
     root = changed(overrides)
     recipe = validate(root, Recipe)
-    fixed = [text.partition("=")[0].strip() for text in overrides]
-    return recipe, expand(root.entries["systems"].entries, root.entries.get("sweep"), fixed)
+    variants = expand(root.entries["systems"].entries, root.entries.get("sweep"), list(map(parse_override, overrides)))
+    if recipe.seeds and any("seed" in variant.settings for variant in variants.values()):
+        raise RecipeError(f"{root.entries['seeds'].place}: the sweep has `seed` too. Keep one of the two.")
+    return recipe, variants

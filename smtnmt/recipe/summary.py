@@ -10,8 +10,18 @@ from smtnmt.evaluation.names import DEFAULT_METRICS
 from smtnmt.systems.compose import System
 
 
-def _load(outputs: Mapping[str, Output], results: Results) -> dict[str, Any]:
-    return {name: json.loads(results.path(output).read_bytes()) for name, output in outputs.items()}
+def figures_of(system: System) -> list[Output]:
+    """The files that `summarise` reads."""
+    values = [*system.scores.values(), *system.details.values()]
+    own = [output for value in values for output in (value.values() if isinstance(value, Mapping) else [value])]
+    return own + [output for stage in system.stages.values() for output in figures_of(stage)]
+
+
+def _load(outputs: Mapping[str, Any], results: Results) -> dict[str, Any]:
+    return {
+        name: json.loads(results.path(value).read_bytes()) if isinstance(value, Output) else _load(value, results)
+        for name, value in outputs.items()
+    }
 
 
 def summarise(by_seed: Mapping[int, System], results: Results) -> dict[str, Any]:
@@ -19,6 +29,9 @@ def summarise(by_seed: Mapping[int, System], results: Results) -> dict[str, Any]
     entries = {seed: {"scores": _load(system.scores, results)} for seed, system in by_seed.items()}
     first = next(iter(by_seed))
     summary = entries[first] | _load(by_seed[first].details, results)
+    for stage in by_seed[first].stages:
+        staged = {seed: system.stages[stage] for seed, system in by_seed.items()}
+        summary.setdefault("stages", {})[stage] = summarise(staged, results)
     if len(by_seed) == 1:
         return summary
     scores = {}

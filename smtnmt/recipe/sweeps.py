@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -49,25 +50,36 @@ def _labels(values: Sequence[Node]) -> list[str]:
     return [f"#{number}" for number in range(1, len(values) + 1)]
 
 
-def expand(systems: dict[str, Node], sweep: Node | None, fixed: Sequence[str]) -> dict[str, Variant]:
-    """The systems by their full names. `fixed` are keys that the command line has set, which are not swept."""
-    axes = {key: values for key, values in (_axes(sweep) if sweep else ()) if key not in fixed}
-    if sweep and (count := len(systems) * math.prod(map(len, axes.values()))) > MOST_SYSTEMS:
+def _sets(change: Node, key: str) -> bool:
+    first, _, rest = key.partition(".")
+    return first in change.entries and (not rest or _sets(change.entries[first], rest))
+
+
+def expand(systems: dict[str, Node], sweep: Node | None, changes: Sequence[Node]) -> dict[str, Variant]:
+    """The systems by their full names. What the command line's `changes` set is not swept."""
+    every = dict(_axes(sweep)) if sweep else {}
+    grids = {
+        base: {
+            key: values
+            for key, values in every.items()
+            if not any(_sets(change, key) or _sets(change, f"systems.{base}.{key}") for change in changes)
+        }
+        for base in systems
+    }
+    if sweep and (count := sum(math.prod(map(len, axes.values())) for axes in grids.values())) > MOST_SYSTEMS:
         raise RecipeError(
             f"{sweep.place}: the sweep makes {count:,} systems, and the limit is {MOST_SYSTEMS:,}. Split it."
         )
-    variants: dict[str, Variant] = {}
-    choices = [list(zip(_labels(values), values, strict=True)) for values in axes.values()]
-    for (base, system), point in product(systems.items(), product(*choices)):
-        for key, (_, value) in zip(axes, point, strict=True):
-            system = merge(system, _at(key, value))
-        options = validate(system, SystemOptions)
-        settings: dict[str, Any] = dict.fromkeys(axes, options.model_dump(mode="json"))
-        for key in axes:
-            for part in key.split("."):
-                settings[key] = (settings[key] or {}).get(part)
-        name = base + "".join(f"@{key}={label}" for key, (label, _) in zip(axes, point, strict=True))
-        variants[name if len(name.encode()) <= _LONGEST_NAME else f"{base}@{len(variants) + 1}"] = Variant(
-            base, options, settings
-        )
-    return variants
+    return {name: variant for base, axes in grids.items() for name, variant in _grid(base, systems[base], axes)}
+
+
+def _grid(base: str, system: Node, axes: dict[str, list[Node]]) -> Iterator[tuple[str, Variant]]:
+    choices = [[(key, *choice) for choice in zip(_labels(values), values, strict=True)] for key, values in axes.items()]
+    for number, point in enumerate(product(*choices), 1):
+        options = validate(reduce(merge, (_at(key, value) for key, _, value in point), system), SystemOptions)
+        if conflict := options.conflict():
+            raise RecipeError(f"{system.place}: in the system {base}, {conflict}.")
+        values: Any = options.model_dump(mode="json")
+        settings = {key: reduce(lambda group, part: (group or {}).get(part), key.split("."), values) for key in axes}
+        name = base + "".join(f"@{key}={label}" for key, label, _ in point)
+        yield name if len(name.encode()) <= _LONGEST_NAME else f"{base}@{number}", Variant(base, options, settings)

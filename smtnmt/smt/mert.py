@@ -57,11 +57,38 @@ def tune(
         progress(len(tried) / (options.rounds + 1), f"round {len(tried) - 1}, BLEU {curve[-1]:.2f}")
         if last or not added:
             break
-        starts = [weights, *(_random_point(weights, free, generator) for _ in range(options.restarts))]
-        climbs = map_in_order(lambda start: _climb(pool, start, free, max(curve) / 100), starts, threads)
-        expected, weights = max(climbs, key=lambda climb: climb[0])
+        expected, weights = _best_climb(pool, weights, free, max(curve) / 100, options.restarts, generator, threads)
         idle_rounds = idle_rounds + 1 if 100 * expected < max(curve) + _LEAST_ROUND_GAIN else 0
     return Tuned(model.with_weights(tried[curve.index(max(curve))]), curve)
+
+
+def optimise(
+    lists: Sequence[Sequence[tuple[str, Sequence[float]]]],
+    references: Sequence[str],
+    weights: list[float],
+    options: TuningOptions,
+    seed: int,
+    threads: int,
+) -> list[float]:
+    """The weights that choose best from fixed lists of tokenised translations and their features."""
+    pool = _core.Pool(references, len(weights), "")
+    pool.merge(
+        _core.NBestLists([[_core.Translation(text, 0, scores) for text, scores in each] for each in lists]), threads
+    )
+    return _best_climb(pool, weights, [True] * len(weights), 0, options.restarts, random.Random(seed), threads)[1]
+
+
+def _best_climb(
+    pool: _core.Pool,
+    weights: list[float],
+    free: list[bool],
+    bar: float,
+    restarts: int,
+    generator: random.Random,
+    threads: int,
+) -> tuple[float, list[float]]:
+    starts = [weights, *(_random_point(weights, free, generator) for _ in range(restarts))]
+    return max(map_in_order(lambda start: _climb(pool, start, free, bar), starts, threads), key=lambda climb: climb[0])
 
 
 def _random_point(weights: list[float], free: list[bool], generator: random.Random) -> list[float]:

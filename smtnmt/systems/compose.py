@@ -1,26 +1,35 @@
 """Whole systems: trained, packed into a model folder, and scored."""
 
-import json
-import os
-import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from smtnmt.base.files import read_batches, read_lines, write_lines
-from smtnmt.engine import Context, Input, Output, Step
-from smtnmt.smt.lm import KENLM_VERSION
+from smtnmt.engine import Input, Output, Step
 from smtnmt.smt.moses.installed import Installed
 from smtnmt.systems import manifest
+from smtnmt.systems.cleaning import TEXT
 from smtnmt.systems.data import Data
-from smtnmt.systems.model import Model
 from smtnmt.systems.moses_engine import train_with_moses
-from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.neural import train_neural
+from smtnmt.systems.options import RerankOptions, SystemOptions
+from smtnmt.systems.packing import PackModel
+from smtnmt.systems.phonemes import prepare_multiway
 from smtnmt.systems.phrase_based import train_phrase_based
+from smtnmt.systems.reranking import starting_weights
+from smtnmt.systems.testing import LISTS, PATHS, Copy, ListTranslations, Rerank, Score, Translate, TuneReranking
 from smtnmt.systems.text import prepare_text
 
 COPY = "copy"
+
+
+@dataclass(frozen=True)
+class Tools:
+    """The user's own builds."""
+
+    installed: Installed
+    marian: Path | None
 
 
 @dataclass(frozen=True)
@@ -28,122 +37,118 @@ class System:
     translations: Mapping[str, Output]  # By test set.
     scores: Mapping[str, Output]
     model: Output | None = None
-    details: Mapping[str, Output] = field(default_factory=dict)  # JSON files, by their key in `results.json`.
+    details: Mapping[str, Any] = field(default_factory=dict)  # JSON files or mappings of them, for `results.json`.
+    stages: Mapping[str, "System"] = field(default_factory=dict)  # The simpler systems that it builds on.
 
 
 def copy_system(data: Data) -> System:
     """The source, untranslated: the floor that any system for related languages must beat."""
-    return System(*_evaluate(COPY, partial(Translate, model=None), data))
+    return _scored(COPY, _each_test(COPY, Copy, data), data)
 
 
-def trained_system(name: str, data: Data, options: SystemOptions, installed: Installed) -> System:
-    text = prepare_text(data, options.text)
-    parts, translator = (
-        train_with_moses(name, text, options, installed)
-        if options.engine == "moses"
-        else (train_phrase_based(name, text, options), None)
-    )
+def _each_test(name: str, translator: Callable[..., Step], data: Data) -> dict[str, Step]:
+    return {test: translator(label=f"{name}: translate {test}", text=pair.source) for test, pair in data.scored.items()}
+
+
+def _scored(name: str, steps: Mapping[str, Step], data: Data, model: PackModel | None = None) -> System:
+    translations = {test: step.output(TEXT) for test, step in steps.items()}
+    scores = {
+        test: Score(label=f"{name}: score {test}", hypotheses=text, reference=data.scored[test].target).output(
+            "scores.json"
+        )
+        for test, text in translations.items()
+    }
+    multiway = model and model.options.phonemes.enabled
+    paths = {"paths": {test: step.output(PATHS) for test, step in steps.items()}} if multiway else {}
+    return System(translations, scores, model.output() if model else None, paths)
+
+
+def trained_system(
+    name: str, data: Data, options: SystemOptions, tools: Tools, scorers: Mapping[str, Output]
+) -> System:
+    """`scorers` are the models of the systems that `rerank.systems` names."""
+    files: dict[str, Input] = {}
+    if options.phonemes.enabled:
+        text, files = prepare_multiway(data, options)
+    else:
+        text = prepare_text(data, options.text.model_copy(update={"bpe_merges": options.bpe_merges}))
+    files |= dict(zip(manifest.PIPELINES, (text.source_pipeline, text.target_pipeline), strict=True))
+    files |= {manifest.scorer(number): model for number, model in enumerate(scorers.values(), 1)}
+    features = translator = None
+    if options.translator == "neural":
+        networks = train_neural(name, text, options, tools.marian)
+        files |= networks.files
+        details = {"validation_loss": networks.losses}
+    else:
+        if options.engine == "moses":
+            parts, translator = train_with_moses(name, text, options, tools.installed)
+        else:
+            parts = train_phrase_based(name, text, options)
+        files |= {manifest.PHRASE_TABLE: parts.table, manifest.LANGUAGE_MODEL: parts.language_model}
+        features = parts.features
+        details = {"tuning_bleu": parts.curve} | ({"expansion": text.expansion} if text.expansion else {})
     pairs = {f"train.{corpus}": pair for corpus, pair in data.given.train.items()} | {"tune": data.tune}
     raw = {f"{role}.{side}": getattr(pair, side) for role, pair in pairs.items() for side in ("source", "target")}
     model = PackModel(
         label=f"{name}: pack model",
         languages=(data.given.source, data.given.target),
-        pipelines=(text.source_pipeline, text.target_pipeline),
-        table=parts.table,
-        language_model=parts.language_model,
-        features=parts.features,
+        files=files,
+        features=features,
+        rerank_weights=starting_weights(options),
         options=options,
         data=raw | {f"mono.{corpus}": mono for corpus, mono in data.given.mono.items()},
-    ).output()
-    details = {"audit": text.audit, "tuning_bleu": parts.curve} | (
-        {"expansion": text.expansion} if text.expansion else {}
     )
-    return System(*_evaluate(name, translator or partial(Translate, model=model), data), model, details)
+    if translator:
+        system = _scored(name, _each_test(name, translator, data), data, model)
+    else:
+        system = _Tester(data, tools.marian).test(name, model)
+    return replace(system, details={"audit": text.audit, **details, **system.details})
 
 
-def _evaluate(name: str, translator: Callable[..., Step], data: Data) -> tuple[dict[str, Output], dict[str, Output]]:
-    translations, scores = {}, {}
-    for test, pair in data.scored.items():
-        step = translator(label=f"{name}: translate {test}", text=pair.source)
-        translations[test] = step.output("text")
-        scores[test] = Score(
-            label=f"{name}: score {test}", hypotheses=translations[test], reference=pair.target
-        ).output("scores.json")
-    return translations, scores
+def _reduced(model: PackModel, name: str, models: int) -> PackModel:
+    """The model without its reranking, and with only its first left-to-right networks."""
+    full = model.options
+    neural = full.neural.model_copy(update={"models": models, "right_to_left": 0})
+    options = full.model_copy(update={"neural": neural, "rerank": RerankOptions()})
+    unused = set(manifest.members(full)) - set(manifest.members(options))
+    files = {file: part for file, part in model.files.items() if file not in unused}
+    return replace(model, label=f"{name}: pack model", files=files, rerank_weights={}, options=options)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class PackModel(Step):
-    libraries = ("smtnmt",)
+@dataclass(frozen=True)
+class _Tester:
+    data: Data
+    marian: Path | None
 
-    languages: tuple[str, str]
-    pipelines: tuple[Input, Input]
-    table: Input
-    language_model: Input
-    features: Input
-    options: SystemOptions
-    data: Mapping[str, Input]
+    def test(self, name: str, model: PackModel) -> System:
+        options, stages = model.options, {}
+        members = options.neural.models if options.translator == "neural" else 1
+        if members > 1:
+            stages["single"] = self.test(single := f"{name}, single", _reduced(model, single, 1))
+        if not options.scorers:
+            lister = self._lister(model) if options.phonemes.enabled else self._step(Translate, model)
+            return replace(_scored(name, _each_test(name, lister, self.data), self.data, model), stages=stages)
+        stage = "ensemble" if members > 1 else "first-pass"
+        first = _reduced(model, before := f"{name}, {stage}", options.neural.models)
+        lists = _each_test(before, self._lister(first), self.data)
+        stages[stage] = replace(_scored(before, lists, self.data, first), model=None)
+        if options.rerank.weights == "tuned":
+            tune = self.data.tune
+            listed = self._lister(first)(label=f"{before}: translate tuning set", text=tune.source)
+            tuning = self._step(TuneReranking, model)(
+                label=f"{name}: tune reranking", text=tune.source, lists=listed.output(LISTS), reference=tune.target
+            )
+            model = replace(model, label=f"{name}: pack tuned model", rerank_weights=tuning.output("weights.json"))
+        reranked = {
+            test: self._step(Rerank, model)(
+                label=f"{name}: rerank {test}", text=pair.source, lists=lists[test].output(LISTS)
+            )
+            for test, pair in self.data.scored.items()
+        }
+        return replace(_scored(name, reranked, self.data, model), stages=stages)
 
-    def run(self, context: Context) -> None:
-        from importlib.metadata import version
+    def _step(self, kind: Callable[..., Step], model: PackModel) -> Callable[..., Step]:
+        return partial(kind, model=model.output(), accelerated=model.options.has_networks, marian=self.marian)
 
-        out = context.out
-        for pipeline, name in zip(self.pipelines, (manifest.SOURCE_PIPELINE, manifest.TARGET_PIPELINE), strict=True):
-            shutil.copytree(context.path(pipeline), out / name)
-        _link_or_copy(context.path(self.table), out / manifest.PHRASE_TABLE)
-        _link_or_copy(context.path(self.language_model), out / manifest.LANGUAGE_MODEL)
-        files = sorted(path for path in out.rglob("*") if path.is_file())
-        manifest.Manifest(
-            source=self.languages[0],
-            target=self.languages[1],
-            recipe=self.options,
-            features=json.loads(context.path(self.features).read_bytes()),
-            data={role: manifest.Fingerprint.of(context.path(text)) for role, text in self.data.items()},
-            libraries={library: version(library) for library in self.libraries} | {"kenlm": KENLM_VERSION},
-            files={path.relative_to(out).as_posix(): manifest.Fingerprint.of(path) for path in files},
-        ).write(out)
-
-
-def _link_or_copy(stored: Path, new: Path) -> None:
-    """Stored files never change, so within the store a link is as good as a copy."""
-    try:
-        os.link(stored, new)
-    except OSError:
-        shutil.copyfile(stored, new)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Translate(Step):
-    """Without a model it copies the text."""
-
-    threaded = True
-
-    model: Input | None
-    text: Input
-
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + input_bytes  # The model is mapped, and may all be touched.
-
-    def run(self, context: Context) -> None:
-        batches = read_batches(context.path(self.text))
-        if self.model is not None:
-            batches = map(Model(context.path(self.model), context.resources.threads).translate, batches)
-        write_lines(context.out / "text", (line for batch in batches for line in batch))
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Score(Step):
-    libraries = ("sacrebleu",)
-
-    hypotheses: Input
-    reference: Input
-
-    def run(self, context: Context) -> None:
-        from smtnmt.evaluation.comparison import Comparison
-        from smtnmt.evaluation.suspicions import about_text
-
-        hypotheses, references = (list(read_lines(context.path(text))) for text in (self.hypotheses, self.reference))
-        for message in about_text(references):
-            context.warn(f"in the reference, {message}")
-        [scores] = Comparison({"": hypotheses}, [references]).scores().values()
-        (context.out / "scores.json").write_text(json.dumps(scores))
+    def _lister(self, model: PackModel) -> Callable[..., Step]:
+        return partial(self._step(ListTranslations, model), size=model.options.list_size)

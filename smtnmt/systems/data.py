@@ -1,12 +1,12 @@
 """The raw text of a run: what the user gave, and what is held out where something is absent."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from smtnmt.corpus.parallel import FilePair
 from smtnmt.corpus.splitting import hold_out, split_dev
-from smtnmt.engine import Context, Output, Step
+from smtnmt.engine import Context, Input, Output, Step
 
 DEVTEST = "devtest"
 HELD_OUT_TEST = "test"
@@ -20,6 +20,10 @@ class Parallel:
     @classmethod
     def of(cls, step: Step, prefix: str = "") -> "Parallel":
         return cls(step.output(f"{prefix}source"), step.output(f"{prefix}target"))
+
+    @property
+    def swapped(self) -> "Parallel":
+        return Parallel(self.target, self.source)
 
     def paths(self, context: Context) -> FilePair:
         return context.path(self.source), context.path(self.target)
@@ -39,6 +43,7 @@ class GivenData:
     dev: Parallel | None
     tests: Mapping[str, Parallel]
     skipped: Mapping[str, Output]  # What reading left out of NAME, mono/NAME, dev and test/NAME.
+    lexicons: Mapping[str, Input] = field(default_factory=dict)  # Pronunciations, by language.
 
     def complete(self, seed: int) -> "Data":
         drawn = HoldOut(

@@ -14,12 +14,31 @@ from smtnmt.systems.options import SystemOptions
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-SOURCE_PIPELINE, TARGET_PIPELINE = "source", "target"
+PIPELINES = SOURCE_PIPELINE, TARGET_PIPELINE = "source", "target"
 PHRASE_TABLE, LANGUAGE_MODEL = "phrases.bin", "lm.kenlm"
+VOCABULARY, TO_IPA, TO_TEXT = "vocabulary.json", "source-ipa", "source-text"
 
 _BLOCK = 1 << 20
 _MOST_BLOCKS = 256
 _ADVICE = "Copy the whole model folder again, or rerun its recipe."
+
+
+def network(number: int, right_to_left: bool) -> str:
+    return f"{'right-to-left' if right_to_left else 'left-to-right'}-{number}"
+
+
+def scorer(number: int) -> str:
+    """Another system's whole model folder."""
+    return f"scorer-{number}"
+
+
+def members(options: SystemOptions) -> list[str]:
+    """The folders of a model's networks and scorers."""
+    counts = (options.neural.models, options.neural.right_to_left) if options.translator == "neural" else ()
+    networks = [
+        network(number + 1, bool(backwards)) for backwards, count in enumerate(counts) for number in range(count)
+    ]
+    return networks + [scorer(number + 1) for number in range(len(options.rerank.systems))]
 
 
 class Fingerprint(Settings):
@@ -42,7 +61,8 @@ class Manifest(Settings):
     source: str
     target: str
     recipe: SystemOptions
-    features: tuple[Feature, ...]
+    features: tuple[Feature, ...]  # Of a phrase-based model.
+    rerank_weights: dict[str, float]
     data: dict[str, Fingerprint]  # Of the raw training and tuning text.
     libraries: dict[str, str]
     files: dict[str, Fingerprint]
@@ -77,7 +97,7 @@ def read_manifest(folder: Path) -> Manifest:
         ) from None
     except (OSError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is damaged: {error}. {_ADVICE}") from None
-    for name in {PHRASE_TABLE, LANGUAGE_MODEL, *manifest.files}:
+    for name in manifest.files:
         if not (folder / name).is_file():
             raise ModelError(f"{folder / name} is missing. {_ADVICE}")
         if Fingerprint.of(folder / name) != manifest.files.get(name):

@@ -1,59 +1,126 @@
-"""A trained system, loaded: raw text in, raw text out."""
+"""A trained system, loaded from its folder."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
-from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
+from smtnmt.base.errors import ModelError, SmtnmtError
+from smtnmt.base.files import AnyPath
+from smtnmt.base.gpus import choose_gpus
 from smtnmt.base.machine import Resources
+from smtnmt.nmt.marian import Runtime, find_program
 from smtnmt.smt.decoder import Decoder, trained_model
-from smtnmt.systems.manifest import LANGUAGE_MODEL, PHRASE_TABLE, SOURCE_PIPELINE, TARGET_PIPELINE, read_manifest
-from smtnmt.text.hypothesis import Hypothesis, best_joined, distinct
-from smtnmt.text.pieces import split_line
+from smtnmt.systems import manifest as layout
+from smtnmt.systems.options import RIGHT_TO_LEFT
+from smtnmt.systems.piped import Pipelines, Translator
+from smtnmt.systems.reranking import Lists, Scorer, add_scores, rerank
+from smtnmt.text.hypothesis import Hypothesis
 from smtnmt.text.pipeline import Pipeline
-from smtnmt.text.quotes import match_quotes
+from smtnmt.text.tokenise import invariant
 
-_LONGEST_PIECE = 200  # Tokens.
+if TYPE_CHECKING:
+    from smtnmt.nmt.networks import Networks
+
 _LINES_AT_ONCE = 10_000
-_Result = TypeVar("_Result")
 
 
 class Model:
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, precision: str | None = None) -> None:
         self.folder = folder
-        self.manifest = read_manifest(folder)
-        self._source = Pipeline.load(folder / SOURCE_PIPELINE)
-        self._target = Pipeline.load(folder / TARGET_PIPELINE)
-        untuned = trained_model(folder / PHRASE_TABLE, folder / LANGUAGE_MODEL, self.manifest.recipe.search)
-        self.decoder = Decoder(replace(untuned, origin=folder, features=self.manifest.features), threads)
+        self.manifest = layout.read_manifest(folder)
+        self._options = options = self.manifest.recipe
+        self._runtime = runtime
+        self._precision = precision
+        self._pipelines = Pipelines(*(Pipeline.load(folder / side) for side in layout.PIPELINES))
+        self.translator = self._neural() if options.translator == "neural" else self._phrase_based()
 
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each string. A line break inside a string counts as a space."""
-        return [
-            translation
-            for batch in _batches(lines, _LINES_AT_ONCE)
-            for translation in through_pipelines(batch, self._source, self.decoder.translate, self._target)
-        ]
+        if self.manifest.rerank_weights:
+            return [found[0].text for found in self.nbest(lines)]
+        batches = _batches(lines, _LINES_AT_ONCE)
+        return [line for batch in batches for line in self._pipelines.translate(batch, self.translator.translate)]
 
     def nbest(self, lines: Iterable[str], size: int = 1) -> list[list[Hypothesis]]:
         """For each string, up to `size` different translations, best first, with their scores, phrases and links."""
         if size < 1:
             raise ValueError(f"size must be at least 1, not {size}.")
+        weights = self.manifest.rerank_weights
+        listed = max(size, self._options.list_size) if weights else size
         lists = []
-        for batch in _batches(lines, max(1, _LINES_AT_ONCE // size)):
-            # Different tokens may give one text, so a few more are asked for.
-            spare = size + size // 2
-            for line, pieces in zip(
-                batch, _by_pieces(batch, self._source, partial(self.decoder.hypotheses, size=spare)), strict=True
-            ):
-                found = best_joined(pieces, spare)
-                texts = _restore([each.text for each in found], [line] * len(found), self._target)
-                finished = distinct(replace(each, text=text) for each, text in zip(found, texts, strict=True))
-                lists.append([each.in_words() for each in finished[:size]])
+        for batch in _batches(lines, max(1, _LINES_AT_ONCE // listed)):
+            found = self.first_pass(batch, listed)
+            lists += [each[:size] for each in (rerank(self.rescore(batch, found), weights) if weights else found)]
         return lists
+
+    def first_pass(self, lines: list[str], size: int) -> list[list[Hypothesis]]:
+        """The lists before any reranking."""
+        # Different tokens may give one text, so more are asked for where that does not widen a beam.
+        spare = 0 if self._options.translator == "neural" else size // 2
+        return [found[:size] for found in self._pipelines.nbest(lines, self.translator, size + spare)]
+
+    def score(self, sources: Sequence[str], translations: Sequence[str]) -> list[float]:
+        """How likely a neural model finds each translation: its log-probability, normalised for length.
+
+        With right-to-left networks it is the mean of both directions.
+        """
+        if not self._options.can_score:
+            raise ModelError(f"{self.folder} cannot score translations: only a neural model without phonemes can.")
+        scorers = [partial(self._pipelines.score, networks.score) for networks in self._directions]
+        columns = [scorer(sources, translations) for scorer in scorers]
+        return [sum(scores) / len(scores) for scores in zip(*columns, strict=True)]
+
+    def rescore(self, sources: Sequence[str], lists: Lists) -> list[list[Hypothesis]]:
+        """Adds the features that reranking weighs."""
+        return add_scores(sources, lists, self._scorers)
+
+    @cached_property
+    def _scorers(self) -> dict[str, Scorer]:
+        scorers: dict[str, Scorer] = {}
+        if RIGHT_TO_LEFT in self._options.scorers:
+            scorers[RIGHT_TO_LEFT] = partial(self._pipelines.score, self._directions[1].score)
+        for number, name in enumerate(self._options.rerank.systems, 1):
+            scorers[name] = Model(self.folder / layout.scorer(number), self._runtime, self._precision).score
+        return scorers
+
+    @cached_property
+    def _directions(self) -> list["Networks"]:
+        """The left-to-right networks, and any right-to-left ones."""
+        from smtnmt.nmt.networks import Networks
+        from smtnmt.nmt.vocabulary import Vocabulary
+
+        neural = self._options.neural.model_copy(
+            update={"precision": self._precision or self._options.neural.precision}
+        )
+        vocabulary = Vocabulary.load(self.folder / layout.VOCABULARY)
+        return [
+            Networks(
+                [self.folder / layout.network(number, backwards) for number in range(1, count + 1)],
+                vocabulary,
+                neural,
+                self._runtime,
+                right_to_left=backwards,
+                invariant=invariant if self._options.text.keep_invariants else None,
+            )
+            for backwards, count in ((False, neural.models), (True, neural.right_to_left))
+            if count
+        ]
+
+    def _neural(self) -> Translator:
+        from smtnmt.nmt.multiway import Multiway
+
+        if not self._options.phonemes.enabled:
+            return self._directions[0]
+        to_text = Pipeline.load(self.folder / layout.TO_TEXT) if self._options.phonemes.text_path else None
+        return Multiway(self._directions[0], Pipeline.load(self.folder / layout.TO_IPA), to_text)
+
+    def _phrase_based(self) -> Translator:
+        files = self.folder / layout.PHRASE_TABLE, self.folder / layout.LANGUAGE_MODEL
+        untuned = trained_model(*files, self._options.search)
+        return Decoder(replace(untuned, origin=self.folder, features=self.manifest.features), self._runtime.threads)
 
 
 def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
@@ -63,23 +130,22 @@ def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
     return iter(lambda: list(islice(rest, size)), [])
 
 
-def _by_pieces(lines: list[str], source: Pipeline, decode: Callable[[list[str]], list[_Result]]) -> list[list[_Result]]:
-    pieces = [split_line(line, _LONGEST_PIECE) for line in source.forward(lines)]
-    decoded = iter(decode([piece for line in pieces for piece in line]))
-    return [list(islice(decoded, len(line))) for line in pieces]
+def load(
+    folder: AnyPath,
+    threads: int | None = None,
+    *,
+    device: str = "auto",
+    precision: str | None = None,
+    marian: AnyPath | None = None,
+) -> Model:
+    """Opens a model folder that `run` wrote. Translation uses all cores, unless `threads` says otherwise.
 
-
-def _restore(decoded: list[str], lines: list[str], target: Pipeline) -> list[str]:
-    return [match_quotes(*pair, target.language) for pair in zip(target.backward(decoded, lines), lines, strict=True)]
-
-
-def through_pipelines(
-    lines: list[str], source: Pipeline, decode: Callable[[list[str]], list[str]], target: Pipeline
-) -> list[str]:
-    """Translates raw lines with a decoder of tokens, which gets them a sentence at a time."""
-    return _restore([" ".join(pieces) for pieces in _by_pieces(lines, source, decode)], lines, target)
-
-
-def load(folder: str | PathLike[str], threads: int | None = None) -> Model:
-    """Opens a model folder that `run` wrote. Translation uses all cores, unless `threads` says otherwise."""
-    return Model(Path(folder), Resources.resolve(threads).threads)
+    The rest is for neural models: `device` is `auto`, `cpu`, `cuda` or `cuda:N`; `precision` is `float32` or `int8`;
+    and `marian` is the folder of your own build.
+    """
+    if precision not in (None, "float32", "int8"):
+        raise SmtnmtError(f"There is no precision {precision}. Choose float32 or int8.")
+    runtime = Runtime(
+        Resources.resolve(threads).threads, choose_gpus(device), find_program(Path(marian)) if marian else None
+    )
+    return Model(Path(folder), runtime, precision)

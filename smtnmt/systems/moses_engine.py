@@ -16,9 +16,9 @@ from smtnmt.smt.moses.installed import Installed, MosesModel
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, convert_tables
 from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions, TuningOptions
 from smtnmt.systems.data import Parallel
-from smtnmt.systems.model import through_pipelines
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.phrase_based import Align, PhraseBasedParts, language_model_of, write_tuning
+from smtnmt.systems.piped import Pipelines
 from smtnmt.systems.text import PreparedText
 from smtnmt.text.pipeline import Pipeline
 
@@ -154,4 +154,4 @@ class MosesTranslate(_OutsideStep):
         decode = partial(moses.decode, self.decoding.moses.folder, model, resources=context.resources)
         source, target = (Pipeline.load(context.path(pipeline)) for pipeline in self.pipelines)
         lines = list(read_lines(context.path(self.text)))
-        write_lines(context.out / "text", through_pipelines(lines, source, decode, target))
+        write_lines(context.out / "text", Pipelines(source, target).translate(lines, decode))

@@ -31,9 +31,13 @@ class PreparedText:
     audit: Output
     expansion: Output | None  # JSON: each corpus's length after BPE, as a percentage.
 
+    @property
+    def mono(self) -> tuple[Input, ...]:
+        return tuple(text for name, text in self.target_texts.items() if name.startswith("mono/"))
+
 
 @dataclass(frozen=True)
-class _Side:
+class Side:
     """One language's texts, and the transforms that they have been through since tokenising."""
 
     language: str
@@ -45,7 +49,7 @@ class _Side:
     def training(self) -> tuple[Output, ...]:
         return tuple(text for name, text in self.texts.items() if name != TUNE)
 
-    def through(self, verb: str, transform: Step) -> "_Side":
+    def through(self, verb: str, transform: Step) -> "Side":
         history = (*self.history, verb)
         texts = {
             name: ApplyLearned(
@@ -55,14 +59,20 @@ class _Side:
         }
         return replace(self, texts=texts, transforms=(*self.transforms, transform.output()), history=history)
 
-    def pipeline(self) -> Output:
-        label = f"pipeline {'+'.join(('tokenise', *self.history))} {self.language}"
-        return JoinPipeline(label=label, language=self.language, transforms=self.transforms).output()
+    def pipeline(self, raw: bool = True) -> Output:
+        """One that takes `raw` text tokenises it first."""
+        label = f"pipeline {self.stage} {self.language}"
+        return JoinPipeline(label=label, language=self.language if raw else None, transforms=self.transforms).output()
+
+    @property
+    def stage(self) -> str:
+        return "+".join(self.history) or "tokenise"
 
 
-def prepare_text(data: Data, options: TextOptions) -> PreparedText:
+def prepare_words(data: Data, options: TextOptions) -> tuple[Side, Side, Output]:
+    """Both languages short of any BPE, and the audit."""
     clean = clean_text(data, options)
-    source, target = _Side(data.given.source, clean.source), _Side(data.given.target, clean.target)
+    source, target = Side(data.given.source, clean.source), Side(data.given.target, clean.target)
     if options.truecase:
         source, target = (
             side.through("truecase", LearnTruecaser(label=f"learn truecaser {side.language}", texts=side.training))
@@ -70,35 +80,47 @@ def prepare_text(data: Data, options: TextOptions) -> PreparedText:
         )
     if options.replace:
         source = source.through("replace", MakeReplacer(label="read replacement rules", rules=options.replace))
+    return source, target, clean.audit
+
+
+def with_bpe(source: Side, target: Side, merges: int) -> tuple[Side, Side]:
+    codes = LearnBpe(
+        label=f"learn {merges:,} merges after {source.stage}", texts=source.training + target.training, merges=merges
+    )
+    return source.through("bpe", codes), target.through("bpe", codes)
+
+
+def join_corpora(source: Side, target: Side) -> Parallel:
+    pairs = tuple(Parallel(text, target.texts[name]) for name, text in source.texts.items() if name != TUNE)
+    return Parallel.of(JoinCorpora(label=f"join corpora after {source.stage}", corpora=pairs), "train.")
+
+
+def prepare_text(data: Data, options: TextOptions) -> PreparedText:
+    source, target, audit = prepare_words(data, options)
     expansion = None
     if options.bpe_merges:
-        after = "+".join(source.history) or "tokenise"
-        codes = LearnBpe(
-            label=f"learn BPE after {after}", texts=source.training + target.training, merges=options.bpe_merges
+        label, words = f"measure BPE after {source.stage}", _by_corpus(source, target)
+        source, target = with_bpe(source, target, options.bpe_merges)
+        expansion = MeasureExpansion(label=label, words=words, pieces=_by_corpus(source, target)).output(
+            "expansion.json"
         )
-        words = _by_corpus(source, target)
-        source, target = source.through("bpe", codes), target.through("bpe", codes)
-        step = MeasureExpansion(label=f"measure BPE after {after}", words=words, pieces=_by_corpus(source, target))
-        expansion = step.output("expansion.json")
-    pairs = tuple(Parallel(source.texts[name], target.texts[name]) for name in data.given.train)
-    joined = JoinCorpora(label=f"join corpora after {'+'.join(source.history) or 'tokenise'}", corpora=pairs)
     return PreparedText(
         source.pipeline(),
         target.pipeline(),
-        Parallel.of(joined, "train."),
+        join_corpora(source, target),
         {name: text for name, text in target.texts.items() if name != TUNE},
         Parallel(source.texts[TUNE], target.texts[TUNE]),
-        clean.audit,
+        audit,
         expansion,
     )
 
 
-def _by_corpus(source: _Side, target: _Side) -> dict[str, tuple[Output, ...]]:
+def _by_corpus(source: Side, target: Side) -> dict[str, tuple[Output, ...]]:
     names = (name for name in target.texts if name != TUNE)
     return {name: tuple(side.texts[name] for side in (source, target) if name in side.texts) for name in names}
 
 
-def _batches(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]]:
+def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]]:
     return (batch for text in texts for batch in read_batches(context.path(text)))
 
 
@@ -107,7 +129,7 @@ class LearnTruecaser(Step):
     texts: tuple[Input, ...]
 
     def run(self, context: Context) -> None:
-        Pipeline([Truecaser.learn(_batches(context, self.texts))]).save(context.out)
+        Pipeline([Truecaser.learn(batches_of(context, self.texts))]).save(context.out)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -129,7 +151,7 @@ class LearnBpe(Step):
         return (512 << 20) + 4 * input_bytes
 
     def run(self, context: Context) -> None:
-        Pipeline([Segmenter.learn(_batches(context, self.texts), self.merges)]).save(context.out)
+        Pipeline([Segmenter.learn(batches_of(context, self.texts), self.merges)]).save(context.out)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -143,11 +165,12 @@ class ApplyLearned(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class JoinPipeline(Step):
-    language: str
+    language: str | None  # Whose tokeniser goes first.
     transforms: tuple[Input, ...]
 
     def run(self, context: Context) -> None:
-        parts = [tokenising(self.language), *(Pipeline.load(context.path(part)) for part in self.transforms)]
+        parts = [tokenising(self.language)] if self.language else []
+        parts += (Pipeline.load(context.path(part)) for part in self.transforms)
         Pipeline(transform for part in parts for transform in part.transforms).save(context.out)
 
 

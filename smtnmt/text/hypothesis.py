@@ -15,7 +15,7 @@ Features = Mapping[str, tuple[float, ...]]
 
 @dataclass(frozen=True)
 class Phrase:
-    source: str  # In the model's own tokens.
+    source: str  # Tokenised, and perhaps in subwords.
     target: str
     score: float  # Weighted. The phrases' scores sum to the translation's.
     features: Features
@@ -31,6 +31,7 @@ class Hypothesis:
     target_words: tuple[str, ...] = ()
     links: tuple[tuple[int, int], ...] = ()  # Positions in those two.
     phrases: tuple[Phrase, ...] = ()  # In the order of the translation.
+    path: str = ""  # The one that a multiway model took.
 
     def followed_by(self, other: "Hypothesis") -> "Hypothesis":
         features = {
@@ -46,13 +47,19 @@ class Hypothesis:
             self.target_words + other.target_words,
             (*self.links, *moved),
             self.phrases + other.phrases,
+            other.path if self.path in ("", other.path) else "mixed",
         )
 
     def in_words(self) -> "Hypothesis":
         """With subwords joined, and without the tokeniser's marks and escapes."""
         (source, in_source), (target, in_target) = _words(self.source_words), _words(self.target_words)
         links = sorted({(in_source[left], in_target[right]) for left, right in self.links})
-        return replace(self, source_words=source, target_words=target, links=tuple(links))
+        phrases = tuple(replace(each, source=_plain(each.source), target=_plain(each.target)) for each in self.phrases)
+        return replace(self, source_words=source, target_words=target, links=tuple(links), phrases=phrases)
+
+
+def _plain(tokens: str) -> str:
+    return " ".join(read_token(token.removesuffix(RUNS_ON) or token).text for token in tokens.split())
 
 
 def _words(tokens: Sequence[str]) -> tuple[tuple[str, ...], list[int]]:

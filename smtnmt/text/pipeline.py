@@ -8,12 +8,15 @@ from smtnmt.base.errors import ModelError
 from smtnmt.base.files import write_lines
 from smtnmt.text.bpe import Segmenter
 from smtnmt.text.normalise import Normaliser
+from smtnmt.text.phonemes import Transcriber
 from smtnmt.text.replace import Replacer
 from smtnmt.text.tokenise import Tokeniser
 from smtnmt.text.transform import Transform
 from smtnmt.text.truecase import Truecaser
 
-KINDS: dict[str, type[Transform]] = {cls.kind: cls for cls in (Normaliser, Tokeniser, Truecaser, Replacer, Segmenter)}
+KINDS: dict[str, type[Transform]] = {
+    cls.kind: cls for cls in (Normaliser, Tokeniser, Truecaser, Replacer, Transcriber, Segmenter)
+}
 _FORMAT = 1
 _INDEX = "pipeline.json"
 

@@ -94,6 +94,8 @@ def test_sgm_is_lined_up_by_its_ids():
     assert scores("--ref", "ref.sgm", "hyp.sgm") == expected
     sgm("other.sgm", "tstset", [("mine", "a", OUTPUT[:30]), ("mine", "c", OUTPUT[30:])])
     assert "segment 1 of the document b" in refusal("eval", "--ref", "ref.sgm", "other.sgm")
+    sgm("long.sgm", "tstset", [("mine", "a", OUTPUT[:30]), ("mine", "b", [*OUTPUT[30:], "Nie."])])
+    assert "has 61 segments and ref.sgm has 60" in refusal("eval", "--ref", "ref.sgm", "long.sgm")
 
 
 def test_wmt_xml_scores_as_its_plain_text_does(shared):
@@ -174,3 +176,15 @@ def test_python_takes_lines_paths_and_models(trained):
 def test_the_report_never_replaces_an_output():
     assert "not a web page" in refusal("eval", "--ref", "ref", "--report", "hyp", "src")
     assert lines_of(Path("hyp")) == OUTPUT
+
+
+def test_an_output_never_stands_in_for_a_like_named_test_set():
+    for path in "refs/flores.dev.pl", "refs/flores.devtest.pl", "mine/flores.dev.pl":
+        Path(path).parent.mkdir(exist_ok=True)
+        shutil.copy("ref", path)
+    assert list(scores("--ref", "refs", "mine", code=1)) == [("mine", "refs/flores.dev.pl")]
+
+
+def test_a_runs_folder_stands_for_its_systems(trained):
+    found = scores("--ref", trained.out / "held-out" / "devtest.pl", trained.out)
+    assert [Path(name).name for name, _ in found] == ["copy", "pbsmt"]

@@ -34,7 +34,7 @@ def test_a_runs_report_has_every_part(trained, visit):
     bleu = json.loads((trained.out / "results.json").read_bytes())["systems"]["pbsmt"]["scores"]["toy"]["bleu"]
     copy, pbsmt = (row.split("\t") for row in page.locator(".scores").last.locator("tr").all_inner_texts()[1:])
     assert pbsmt[:2] == ["pbsmt", f"{bleu:.2f}"] and pbsmt[3] == "baseline" and pbsmt[-1] == "9.62"
-    assert copy[3] == "0.0010"
+    assert copy[3] == "0.0010 ↓"
     assert page.locator(".rates").last.locator("tr").all_inner_texts()[1].startswith("copy\t100.0%")
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
     assert "pbsmt: tune" in page.locator("#steps").text_content()

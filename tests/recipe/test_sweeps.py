@@ -20,6 +20,7 @@ def test_a_sweep_makes_a_grid_of_every_system(tmp_path):
     assert len(grid) == 8 and last.settings == {"lm.order": 4, "text.truecase": False}
     assert (last.options.lm.order, last.options.text.truecase, last.options.phrases.max_length) == (4, False, 5)
     assert {each.options.lm.order for each in variants(tmp_path, lines, "lm.order=2").values()} == {2}
+    assert "other@text.truecase=no" in variants(tmp_path, lines, "systems.other.lm={order: 2}")
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,6 @@ def test_seeds_repeat_only_what_depends_on_them(trained, tmp_path):
     assert (len(each), overall["chrf"], overall["spread"]["chrf"]) == (3, statistics.mean(each), statistics.stdev(each))
     assert system["settings"] == {"search.stack_size": 1} and f"± {overall['spread']['chrf']:.2f}" in done.stdout
     assert load(tmp_path / "pbsmt@search.stack_size=1" / "seed-3" / "model").manifest.recipe.seed == 3
+    edited = write(tmp_path / "pbsmt@search.stack_size=1" / "seed-2" / "toy.pl", ["Mine."])
+    smtnmt(*trained.arguments, *settings[2:], "--out", tmp_path)
+    assert [path for seed in tmp_path.glob("*/seed-*") for path in seed.iterdir()] == [edited]

@@ -39,19 +39,22 @@ def wmt_segments(
         raise CorpusError(f"{name} has no source or reference in {language}; its languages are: {known}.")
 
 
-def authored_segments(
-    name: str, dataset: Element, tag: str, language: str | None
-) -> list[tuple[str, tuple[str, str], str]]:
-    """Of every `src`, `ref` or `hyp`: its author, the document's and the segment's id, and the text."""
-    versions = [(document, version) for document in dataset.iter("doc") for version in document.iter(tag)]
-    codes = sorted({_language(version) for _, version in versions} - {""})
+def chosen_language(name: str, dataset: Element, tag: str, language: str | None) -> str:
+    """The code of the `src`, `ref` or `hyp` elements to read. Empty for all of them."""
+    codes = sorted({_language(version) for version in dataset.iter(tag)} - {""})
     chosen = best_code(codes, language, [language]) if language else codes[0] if len(codes) == 1 else None
     if codes and not chosen and tag != "src":
         raise CorpusError(f"{name} has <{tag}> elements in {', '.join(codes)}. Choose one of these with --language.")
+    return chosen or ""
+
+
+def authored_segments(name: str, dataset: Element, tag: str, code: str) -> list[tuple[str, tuple[str, str], str]]:
+    """Of every `src`, `ref` or `hyp`: its author, the document's and the segment's id, and the text."""
     segments = [
         (version.get("system") or version.get("translator") or "", (doc.get("id", ""), seg.get("id", "")), _text(seg))
-        for doc, version in versions
-        if not chosen or _language(version) in (chosen, "")
+        for doc in dataset.iter("doc")
+        for version in doc.iter(tag)
+        if not code or _language(version) in (code, "")
         for seg in version.iter("seg")
     ]
     if not segments:

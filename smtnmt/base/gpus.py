@@ -1,0 +1,44 @@
+"""The GPUs that this process may use. CUDA itself is left alone, since a forked process could not use it afterwards."""
+
+import os
+import re
+import shutil
+from functools import cache
+from itertools import takewhile
+
+from smtnmt.base.errors import SmtnmtError, ToolError
+from smtnmt.base.programs import run_program
+
+VISIBLE = "CUDA_VISIBLE_DEVICES"
+
+
+@cache
+def _installed() -> int:
+    try:
+        listed = run_program([program, "--list-gpus"]) if (program := shutil.which("nvidia-smi")) else ""
+    except ToolError:
+        return 0
+    return len(re.findall(r"^GPU \d+:", listed, re.MULTILINE))
+
+
+def visible_gpus() -> tuple[str, ...]:
+    """As `CUDA_VISIBLE_DEVICES` would name them. Like CUDA, it reads that list up to the first entry that is no GPU."""
+    numbers = tuple(map(str, range(_installed())))
+    if not numbers or VISIBLE not in os.environ:
+        return numbers
+    named = map(str.strip, os.environ[VISIBLE].split(","))
+    return tuple(takewhile(lambda name: name in numbers or name.startswith(("GPU-", "MIG-")), named))
+
+
+def choose_gpus(device: str) -> tuple[int, ...]:
+    """Positions among the visible GPUs. `auto` is the first, if there is one."""
+    if not (found := re.fullmatch(r"auto|cpu|(?:cuda|gpu)(?::(\d+))?", device)):
+        raise SmtnmtError(f"There is no device {device}. Choose auto, cpu, cuda or cuda:N.")
+    count, number = 0 if device == "cpu" else len(visible_gpus()), int(found[1] or 0)
+    if number < count:
+        return (number,)
+    if device not in ("auto", "cpu"):
+        raise SmtnmtError(
+            f"The device is {device}, but {count} GPUs are visible. Check {VISIBLE}, or use --device cpu."
+        )
+    return ()

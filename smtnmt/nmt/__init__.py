@@ -1,0 +1,1 @@
+"""Neural translation: Marian trains and decodes ensembles, and CTranslate2 does the rest."""

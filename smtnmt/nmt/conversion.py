@@ -1,0 +1,48 @@
+"""From Marian's file to CTranslate2's folder."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from smtnmt.base.errors import ModelError
+
+POSITIONS = 1024
+_CONFIG = "special:model.yml"
+
+
+def read_config(model: Path) -> dict[str, Any]:
+    with np.load(model) as arrays:
+        text = arrays[_CONFIG].tobytes().rstrip(b"\0")
+    if b"|" in text:  # Marian runs a file name that ends so as a command.
+        raise ModelError(f"{model} holds a command among its settings, so smtnmt did not train it. Train it again.")
+    return dict(yaml.safe_load(text))
+
+
+def _marians_positions(width: int) -> Any:
+    """CTranslate2's own table has other frequencies, and it would use that without a word."""
+    frequencies = np.exp(np.arange(width // 2) * -np.log(10_000) / (width / 2 - 1))
+    angles = np.arange(POSITIONS)[:, None] * frequencies
+    return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)
+
+
+def convert(model: Path, vocabulary: Path, out: Path, tmp: Path) -> bool:
+    """False for an architecture that CTranslate2 does not have."""
+    from ctranslate2.converters import MarianConverter
+
+    config = read_config(model)
+    if config["type"] != "transformer":
+        return False
+    with np.load(model) as stored:
+        arrays = {"Wpos": _marians_positions(config["dim-emb"]), **stored}
+    # The converter expects exactly one zero byte at the end.
+    arrays[_CONFIG] = np.frombuffer(yaml.safe_dump(config).encode() + b"\0", np.int8)
+    np.savez(mended := tmp / "mended.npz", **arrays)
+    try:
+        MarianConverter(str(mended), [str(vocabulary)] * 2).convert(str(out))
+    except (ValueError, KeyError, AttributeError):
+        shutil.rmtree(out, ignore_errors=True)
+        return False
+    return True

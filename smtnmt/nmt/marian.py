@@ -1,0 +1,74 @@
+"""The one wrapper of Marian's command. It is always a subprocess, since its errors abort."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from smtnmt.base.errors import ToolError
+from smtnmt.base.programs import describe_exit
+
+_MOST_TOKENS = 1_000_000  # Marian ends silently at the first longer line.
+_NO_MEMORY = re.compile(r"out of memory|bad_alloc|cudaErrorMemoryAllocation|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
+
+
+def find_program(folder: Path) -> Path:
+    """In the user's own build."""
+    for program in folder / "marian", folder / "build" / "marian":
+        if program.is_file() and os.access(program, os.X_OK):
+            return program.absolute()
+    raise ToolError(f"{folder} holds no program `marian`. Give --marian the folder in which you built it.")
+
+
+def require(module: str, purpose: str, otherwise: str = "") -> None:
+    if find_spec(module) is None:
+        raise ToolError(
+            f"{purpose} needs {module.lstrip('_')}. In smtnmt's checkout, run `scripts/install nmt` or "
+            f"`pip install '.[nmt]'`. {otherwise}".rstrip()
+        )
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where networks run."""
+
+    threads: int
+    gpus: tuple[int, ...] = ()  # As CUDA numbers them in this process.
+    marian: Path | None = None  # The user's own program, in place of pymarian.
+
+    def require_marian(self) -> None:
+        if self.marian is None:
+            otherwise = "It has wheels for Python 3.12 and earlier on Linux x86-64; elsewhere, give --marian DIR."
+            require("_pymarian", "Training a network, or running an ensemble or an RNN,", otherwise)
+
+    def start(self, command: str, options: Mapping[str, object], folder: Path, **streams: Any) -> subprocess.Popen[str]:
+        """`folder` takes the configuration file."""
+        self.require_marian()
+        devices = {"devices": list(self.gpus)} if self.gpus else {"cpu-threads": self.threads}
+        config = folder / f"{command}.yml"
+        content = {"max-length": _MOST_TOKENS, "data-threads": 1, **options, **devices}
+        config.write_text(yaml.safe_dump(content, allow_unicode=True, width=1 << 20), encoding="utf-8")
+        # The folder is the working one, so that no module of the user's can stand in for pymarian's.
+        program = [self.marian] if self.marian else [sys.executable, "-m", "pymarian"]
+        try:
+            return subprocess.Popen(
+                [*program, command, "--config", config], cwd=folder, encoding="utf-8", errors="replace", **streams
+            )
+        except OSError as cause:
+            raise ToolError(f"{program[0]} cannot be started: {cause.strerror}. Check the build.") from None
+
+
+def failure(code: int, log: str, memory_setting: str) -> ToolError:
+    """From the log's own errors, which its call stack would push out of sight."""
+    if _NO_MEMORY.search(log):
+        return ToolError(f"Marian ran out of memory. Lower {memory_setting}, or free the GPU of other work.")
+    lines = log.strip().splitlines()
+    errors = [line for line in lines if "Error" in line and "Aborted from" not in line][:5] or lines[-10:]
+    return ToolError("\n".join([f"Marian {describe_exit(code)}. Its log says:", *(line[:500] for line in errors)]))

@@ -1,0 +1,76 @@
+"""The settings of a neural system."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, model_validator
+
+from smtnmt.base.settings import Settings
+
+# Marian's options that name a file or a script, or that its driver depends on.
+_RESERVED = re.compile(
+    r"config|dump-config|relative-paths|interpolate-env-vars|log.*|quiet|sigterm|models?|pretrained-model|no-reload"
+    r"|overwrite.*|ignore-model-config|train-sets|vocabs|dim-vocabs|tsv.*|input-.*|tempdir|sqlite.*|devices|cpu-threads"
+    r"|max-length.*|right-left|guided-alignment|data-weighting|embedding-vectors|ulr.*|sentencepiece-.*|custom-fallbacks"
+    r"|keep-best|valid-(sets|metrics|log|max-length|script-.*|translation-output)|help|version|authors|cite|build-info"
+)
+
+MarianValue = str | tuple[str, ...]
+
+
+def _allowed(options: dict[str, MarianValue]) -> dict[str, MarianValue]:
+    for name, value in options.items():
+        if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
+            raise ValueError(f"write {name} as Marian's own configuration files do, without dashes in front")
+        if _RESERVED.fullmatch(name) or any("|" in part for part in value):
+            raise ValueError(f"{name} names a file or a script, or is set by smtnmt itself. Remove it")
+    return options
+
+
+def is_prenorm(marian: dict[str, MarianValue]) -> bool:
+    return "n" in marian.get("transformer-preprocess", "") or "prenorm" in str(marian.get("task"))
+
+
+class NetworkOptions(Settings):
+    type: Literal["transformer", "rnn"] = Field("transformer", description="The architecture.")
+    layers: int = Field(2, ge=1, le=100, description="Of the encoder, and of the decoder.")
+    width: int = Field(128, ge=8, le=16_384, multiple_of=2, description="Of the embeddings.")
+    hidden: int = Field(512, ge=8, le=65_536, description="Of a transformer's feed-forward layers, or an RNN's state.")
+    heads: int = Field(4, ge=1, description="Of a transformer's attention.")
+    dropout: float = Field(0.05, ge=0, lt=1, description="Between layers.")
+
+    @model_validator(mode="after")
+    def _heads_divide_the_width(self) -> "NetworkOptions":
+        if self.type == "transformer" and self.width % self.heads:
+            raise ValueError(f"the width {self.width} must be a multiple of the {self.heads} heads")
+        return self
+
+
+class TrainingOptions(Settings):
+    epochs: int = Field(50, ge=1, description="Most passes over the data.")
+    updates: int = Field(40_000, ge=1, description="Most updates.")
+    batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, over all devices.")
+    least_updates: int = Field(0, ge=0, description="Batches shrink on small data, so that there are about this many.")
+    learning_rate: float = Field(0.002, gt=0, description="Adam's, at its peak.")
+    warmup: float = Field(0.02, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
+    plateau: float = Field(5, ge=1, description="After this many warm-ups the rate falls, by the inverse square root.")
+    weight_decay: float = Field(0, ge=0, description="Decoupled from the gradient.")
+    label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability that is spread over all tokens.")
+    averaging: bool = Field(True, description="Whether the model is a moving average of the last updates' weights.")
+    patience: int = Field(5, ge=0, description="Validations without a lower loss that end the training. 0 never does.")
+    marian: Annotated[dict[str, MarianValue], AfterValidator(_allowed)] = Field(
+        {}, description="Further options of `marian train`, which win over these, such as `{clip-norm: 5}`."
+    )
+
+
+class NeuralOptions(Settings):
+    bpe_merges: int = Field(2000, ge=1, le=1_000_000, description="Of the joint BPE, unless `text.bpe_merges` is set.")
+    min_count: int = Field(5, ge=1, description="Tokens that are rarer in training are copied, and not translated.")
+    models: int = Field(1, ge=1, le=32, description="Left-to-right models in the ensemble.")
+    right_to_left: int = Field(0, ge=0, le=32, description="Right-to-left models that rescore its n-best lists.")
+    back_translation: int = Field(
+        0, ge=0, le=100, description="Layers of a reverse model that translates the monolingual text. 0 uses none."
+    )
+    beam: int = Field(5, ge=1, le=1000, description="Also the length of the lists that are rescored.")
+    length_power: float = Field(1, ge=0, le=5, description="Log-probabilities are divided by this power of the length.")
+    precision: Literal["float32", "int8"] = Field("float32", description="Of CTranslate2's weights.")

@@ -1,0 +1,71 @@
+"""From a recipe's systems to their steps, with the programs that they need checked first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from smtnmt.base.errors import RecipeError
+from smtnmt.nmt.marian import Runtime, require
+from smtnmt.recipe.sweeps import Variant
+from smtnmt.systems.compose import System, Tools, trained_system
+from smtnmt.systems.data import Data
+from smtnmt.systems.options import SystemOptions
+from smtnmt.text.espeak import transcribe
+
+
+@dataclass(frozen=True)
+class Builder:
+    variants: Mapping[str, Variant]
+    seeds: Sequence[int]
+    data: Data
+    tools: Tools
+    tmp: Path
+    built: dict[tuple[str, int], System] = field(default_factory=dict)
+
+    def by_seed(self, name: str) -> dict[int, System]:
+        return {seed: self._system(name, seed, ()) for seed in self.seeds or [self.variants[name].options.seed]}
+
+    def _system(self, name: str, seed: int, readers: tuple[str, ...]) -> System:
+        if name in readers:
+            raise RecipeError(
+                f"These systems rerank with each other in a circle: {' -> '.join([*readers, name])}. Break it."
+            )
+        if (name, seed) not in self.built:
+            options = self.variants[name].options.model_copy(update={"seed": seed})
+            self._require_programs(options)
+            scorers = {}
+            for wanted in options.rerank.systems:
+                other = self._scorer(name, wanted)
+                model = self._system(
+                    other, seed if self.seeds else self.variants[other].options.seed, (*readers, name)
+                ).model
+                assert model
+                scorers[wanted] = model
+            label = f"{name}, seed {seed}" if len(set(self.seeds)) > 1 else name
+            self.built[name, seed] = trained_system(label, self.data, options, self.tools, scorers)
+        return self.built[name, seed]
+
+    def _scorer(self, name: str, wanted: str) -> str:
+        """At the same point of any sweep."""
+        point = self.variants[name].settings
+        able = {
+            each.base: other
+            for other, each in self.variants.items()
+            if each.settings == point and each.options.can_score
+        }
+        if wanted not in able:
+            raise RecipeError(
+                f"{name} is to be reranked by {wanted}, but only a neural system of the recipe without phonemes can "
+                f"score. The recipe has {', '.join(able) or 'none'}."
+            )
+        return able[wanted]
+
+    def _require_programs(self, options: SystemOptions) -> None:
+        if options.translator == "neural":
+            Runtime(1, (), self.tools.marian).require_marian()
+            require("ctranslate2", "A neural system")
+        elif options.engine == "moses":
+            self.tools.installed.require(options.align, self.tmp)
+        given = self.data.given
+        for language in {given.source, given.target} - given.lexicons.keys() if options.phonemes.enabled else ():
+            transcribe([], language)

@@ -1,0 +1,44 @@
+from importlib.util import find_spec
+from types import SimpleNamespace
+
+import pytest
+import toy
+from command import RECIPE, smtnmt, write
+
+from smtnmt import run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _marian():
+    if not find_spec("_pymarian"):
+        pytest.skip("pymarian has no wheel for this Python or platform")
+
+
+@pytest.fixture(scope="session")
+def neural(tmp_path_factory):
+    """The paper's neural systems at their smallest, run once on the toy languages."""
+    folder = tmp_path_factory.mktemp("sieć neuronowa")
+    lines = [
+        f"extends: {RECIPE.with_name('cs-pl-paper.yaml')}",
+        "neural: {beam: 4, min_count: 2}",
+        "systems:",
+        "  transformer: {neural: {models: 2, right_to_left: 1}}",
+        "  phoneme: &longer {training: {updates: 1500, batch_tokens: 200}, phonemes: {text_path: true}}",
+        "  phoneme-reranked: {<<: *longer, rerank: {weights: tuned}}",
+        "  pbsmt-reranked: {rerank: {systems: rnn, weights: tuned}}",
+    ]
+    recipe, data = write(folder / "neural.yaml", lines), toy.write_data(folder)
+    codes = [(f"Kód {number}7 je {number}.", f"Kod {number}7 to {number}.") for number in range(100, 200)]
+    codes += [(f"Kód {number} je.", f"Kod {number} to.") for number in range(300, 340)]
+    codes += [(" ".join(["Kód"] * (n % 8)) + f" {n}.", " ".join(["Kod"] * (n % 8)) + f" {n}.") for n in range(400, 480)]
+    toy.write_corpus(folder, "two", toy.sentence_pairs(300, "two") + codes)
+    only = ["rnn", "transformer", "phoneme", "phoneme-reranked", "pbsmt-reranked"]
+    places = {"data": data, "cache": folder / "cache", "out": folder / "out"}
+    results = run(recipe, size="smoke", only=only, quiet=True, **places)
+
+    def again(*arguments, **options):
+        return smtnmt(
+            "run", recipe, "--size", "smoke", "--data", data, "--cache", places["cache"], *arguments, **options
+        )
+
+    return SimpleNamespace(systems=results["systems"], results=results, folder=folder, again=again, **places)

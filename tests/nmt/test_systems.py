@@ -1,0 +1,105 @@
+"""Whole systems on the real Marian."""
+
+import json
+import shutil
+import sys
+
+import psutil
+import pytest
+import toy
+from command import RECIPE, lines_of, refusal, smtnmt, write
+
+from smtnmt import load
+
+SOURCES, TARGETS = map(list, zip(*toy.sentence_pairs(20, "new"), strict=True))
+
+
+@pytest.mark.parametrize("name", ["rnn", "transformer", "phoneme", "phoneme-reranked", "pbsmt-reranked"])
+def test_the_system_learns_and_its_moved_folder_translates_alike(neural, name, tmp_path):
+    assert neural.systems[name]["scores"]["toy"]["bleu"] > 90
+    model = load(shutil.copytree(neural.out / name / "model", tmp_path / "moved"))
+    assert model.translate(lines_of(neural.folder / "test.cs")) == lines_of(neural.out / name / "toy.pl")
+
+
+def test_stages_paths_curves_and_the_size_are_reported(neural):
+    transformer = neural.systems["transformer"]
+    assert [stage["scores"]["toy"]["bleu"] > 80 for stage in transformer["stages"].values()] == [True, True]
+    assert list(transformer["stages"]) == ["single", "ensemble"] and neural.results["size"] == "smoke"
+    assert transformer["validation_loss"][-1][0] == 400 and transformer["validation_loss"][-1][1] < 1
+    assert sum(neural.systems["phoneme"]["paths"]["toy"].values()) == pytest.approx(1)
+    assert not list(neural.cache.rglob("*optimizer*"))
+
+
+def test_every_path_translates_and_two_hops_add_their_scores(neural):
+    multiway = load(neural.out / "phoneme" / "model").translator
+    [pooled] = multiway.hypotheses([SOURCES[0].lower().replace(".", " .").replace(",", " ,")], 30)
+    assert [each.score for each in pooled] == sorted((each.score for each in pooled), reverse=True)
+    assert {each.path.count(">") for each in pooled} == {1, 2} and len({each.path for each in pooled}) == 3
+
+
+@pytest.mark.parametrize("name", ["rnn", "transformer", "transformer/single", "phoneme"])
+def test_no_line_is_dropped_or_cut_short(neural, name):
+    long = ", ".join(source[:-1].lower() for source, _ in toy.sentence_pairs(200, 1))
+    lines = [SOURCES[0], "", long, " ".join(f"x{number}" for number in range(40)), "null ~ <2pl> </s> |||", SOURCES[1]]
+    output = smtnmt("translate", neural.out / name / "model", text="\n".join(lines)).stdout.split("\n")
+    assert [bool(line) for line in output] == [True, False, True, True, True, True, False]
+    assert len(output[2]) > 100 and "@@" not in "".join(output)
+
+
+def test_unknown_numbers_pass_through(neural):
+    model = load(neural.out / "transformer" / "single" / "model", precision="int8")
+    assert model.translate(["Kód 98765 je 4321."]) == ["Kod 98765 to 4321."]
+
+
+def test_marian_stays_loaded_between_calls_and_ends_with_its_model(neural):
+    before = set(psutil.Process().children())
+    model = load(neural.out / "rnn" / "model")
+    singly = [model.translate([source])[0] for source in SOURCES[:3]]
+    [marian] = set(psutil.Process().children()) - before
+    assert model.translate(SOURCES)[:3] == singly and set(psutil.Process().children()) - before == {marian}
+    del model
+    assert not marian.is_running()
+
+
+def test_a_users_own_marian_is_used_and_missing_text_is_announced(neural, tmp_path):
+    script = ["#!/bin/sh", f'echo "$1" >>"{tmp_path}/calls"', f'exec "{sys.executable}" -m pymarian "$@"']
+    write(tmp_path / "marian", script).chmod(0o755)
+    data = write(neural.folder / "parallel.yaml", [line for line in lines_of(neural.data) if "mono" not in line])
+    settings = ["--set", "neural={models: 1, right_to_left: 0}", "--set", "training.updates=20"]
+    done = neural.again(
+        "--only", "transformer", "--marian", tmp_path, "--data", data, *settings, "--out", tmp_path / "out"
+    )
+    assert lines_of(tmp_path / "calls") == ["train", "score"] and "back-translation is skipped" in done.stderr
+
+
+def test_a_prenorm_model_never_reaches_marians_decoder(neural, tmp_path):
+    prenorm = "training.marian={transformer-preprocess: n, transformer-postprocess: da, transformer-postprocess-top: n}"
+    arguments = ["--only", "transformer", "--set", f"systems.transformer.{prenorm}", "--out", tmp_path]
+    assert "pre-norm" in neural.again(*arguments, code=2).stderr
+    neural.again(*arguments, "--set", "neural={models: 1, right_to_left: 0, back_translation: 0}")
+    assert json.loads((tmp_path / "results.json").read_bytes())["systems"]["transformer"]["scores"]["toy"]["bleu"] > 80
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("training.marian.valid-script-path=run.sh", "names a file or a script"),
+        ("training.marian.task=touch x|", "names a file or a script"),
+        ("training.marian.no-such-option=1", "no-such-option"),
+        ("training.learning_rate=1e30", "Lower training.learning_rate"),
+        ("training.warmup=4000", "inside its warm-up"),
+        ("systems.rnn.rerank.systems=[rnn]", "in a circle"),
+        ("systems.rnn.rerank.systems=[pbsmt]", "only a neural system"),
+    ],
+)
+def test_a_faulty_setting_gives_one_message(neural, setting, expected, tmp_path):
+    message = neural.again("--only", "rnn", "--set", setting, "--out", tmp_path, code=2).stderr
+    assert expected in message.partition("Error: ")[2] and "Traceback" not in message
+
+
+def test_paper_size_without_a_gpu_says_how_long_it_takes(neural, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    recipe = RECIPE.with_name("cs-pl-paper.yaml")
+    done = smtnmt("run", recipe, "--size", "paper", "--data", neural.data, "--cache", neural.cache, "--dry-run")
+    assert "There is no GPU. At size paper, training 20 networks" in done.stderr
+    assert "0 GPUs are visible" in refusal("translate", neural.out / "rnn" / "model", "--device", "cuda")
