@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from smtnmt.base.machine import Resources
 from smtnmt.base.progress import Progress
+from smtnmt.engine.digests import digest_json
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Step(ABC):
     libraries: ClassVar[tuple[str, ...]] = ()  # Distributions whose versions enter the key.
     threaded: ClassVar[bool] = False
     accelerated: ClassVar[bool] = False  # It gets GPUs of its own or, if the machine has none, cores of its own.
+    long: ClassVar[bool] = False  # On a cluster it gets a job of its own.
+    online: ClassVar[bool] = False  # It needs the network, which a cluster's nodes may lack.
     grace_seconds: ClassVar[float] = 1  # How long it may take to save a checkpoint after SIGTERM.
 
     label: str = unkeyed("")
@@ -87,6 +90,15 @@ class Step(ABC):
     def keyed_settings(self) -> dict[str, object]:
         """The settings as JSON values by role, such as `options.max_length`."""
         return {role: value for role, value in _members(self, "") if not isinstance(value, Input)}
+
+    @cached_property
+    def lineage(self) -> str:
+        """Equal for steps that are built alike from the same files. Unlike a key, it is known before anything runs."""
+        inputs = {
+            role: str(source.path) if isinstance(source, File) else [source.step.lineage, source.name]
+            for role, source in self.keyed_inputs.items()
+        }
+        return digest_json([self.kind, self.version, self.keyed_settings, inputs])
 
 
 def upstream(step: Step) -> list[Step]:

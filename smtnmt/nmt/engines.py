@@ -14,7 +14,7 @@ from smtnmt.base.files import read_lines, write_lines
 from smtnmt.nmt.conversion import POSITIONS, read_config
 from smtnmt.nmt.marian import Runtime, failure, require
 from smtnmt.nmt.options import is_prenorm
-from smtnmt.nmt.vocabulary import Vocabulary
+from smtnmt.nmt.vocabulary import UNKNOWN, Vocabulary
 
 Names = Sequence[str]
 Found = list[tuple[Names, float]]
@@ -45,6 +45,19 @@ class Fast:
             raise ModelError(f"{folder} cannot be loaded: {cause}. On a GPU, try --device cpu.") from None
 
     def search(self, sources: Sequence[Names], beam: int, length_power: float) -> list[Found]:
+        # Forbidding the unknown token renormalises all scores, so it is done only where that token turns up.
+        found = self._search(sources, beam, length_power, forbid_unknown=False)
+        lines = [line for line, each in enumerate(found) if any(UNKNOWN in names for names, _ in each)]
+        again = self._search([sources[line] for line in lines], beam, length_power, forbid_unknown=True)
+        outputs = [(line, names) for line, each in zip(lines, again, strict=True) for names, _ in each]
+        scores = self.score([sources[line] for line, _ in outputs], [names for _, names in outputs])
+        for line in lines:
+            found[line] = []
+        for (line, names), score in zip(outputs, scores, strict=True):
+            found[line].append((names, score))
+        return found
+
+    def _search(self, sources: Sequence[Names], beam: int, length_power: float, forbid_unknown: bool) -> list[Found]:
         order = sorted(range(len(sources)), key=lambda line: -len(sources[line]))
         pending: list[Any] = []
         while len(pending) < len(order):
@@ -58,9 +71,9 @@ class Fast:
                 length_penalty=length_power,
                 return_scores=True,
                 return_end_token=True,
-                disable_unk=True,
+                disable_unk=forbid_unknown,
                 max_input_length=0,
-                max_decoding_length=min(POSITIONS, _LENGTH_FACTOR * longest + 10),
+                max_decoding_length=min(POSITIONS - 1, _LENGTH_FACTOR * longest + 10),
             )
         found: list[Found] = [[] for _ in sources]
         for line, result in zip(order, (each.result() for each in pending), strict=True):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SLOTS = 8
-_UNKNOWN = "<unk>"
+UNKNOWN = "<unk>"
 _FIRST_SLOT = 2  # After the end of a sentence and the unknown token.
 _SLOT_NAMES = [f"n{number}" for number in range(_FIRST_SLOT, _FIRST_SLOT + SLOTS)]
 
@@ -45,7 +45,7 @@ class Vocabulary:
         path.write_text(json.dumps(list(self._names), ensure_ascii=False, indent=0), encoding="utf-8")
 
     def write_for_marian(self, path: Path) -> Path:
-        names = ["</s>", _UNKNOWN, *_SLOT_NAMES, *self._tokens]
+        names = ["</s>", UNKNOWN, *_SLOT_NAMES, *self._tokens]
         path.write_text("".join(f"{name}: {number}\n" for number, name in enumerate(names)))
         return path
 
@@ -55,13 +55,13 @@ class Vocabulary:
         for token in tokens:
             if token not in self._names and token not in slots:
                 # The first slot varies with the line, so that all are trained alike.
-                slots[token] = _SLOT_NAMES[(len(tokens) + len(slots)) % SLOTS] if len(slots) < SLOTS else _UNKNOWN
+                slots[token] = _SLOT_NAMES[(len(tokens) + len(slots)) % SLOTS] if len(slots) < SLOTS else UNKNOWN
         return Encoded([self._names.get(token) or slots[token] for token in tokens], slots)
 
     def encode_target(self, target: str, source: Encoded) -> list[str]:
-        return [self._names.get(token) or source.slots.get(token, _UNKNOWN) for token in target.split()]
+        return [self._names.get(token) or source.slots.get(token, UNKNOWN) for token in target.split()]
 
     def decode(self, names: Iterable[str], source: Encoded) -> list[str]:
         """Slots that the source does not fill are left out."""
-        filled = {name: token for token, name in source.slots.items() if name != _UNKNOWN}
+        filled = {name: token for token, name in source.slots.items() if name != UNKNOWN}
         return [token for name in names if (token := self._tokens.get(name) or filled.get(name))]

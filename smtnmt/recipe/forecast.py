@@ -20,7 +20,7 @@ def _duration(seconds: float) -> str:
 
 def forecast(steps: Iterable[Step], words: int | None, threads: int, size: str) -> list[str]:
     """A line if they will be long and have no GPU. `words` are those of the target side, if they are known yet."""
-    trainings = [step for step in steps if isinstance(step, TrainNetwork)]
+    trainings = {step.lineage: step for step in steps if isinstance(step, TrainNetwork)}.values()
     if not trainings or visible_gpus():
         return []
     tokens = int((words or _ASSUMED_WORDS) * _SUBWORDS_IN_A_WORD)

@@ -124,7 +124,7 @@ class Encode(Step):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TrainNetwork(Step):
     libraries = ("pymarian",)
-    accelerated = True
+    accelerated = long = True
     grace_seconds = 60
 
     corpus: Input
@@ -182,7 +182,7 @@ class ConvertNetwork(Step):
 class BackTranslate(Step):
     """Each finished shard is a checkpoint."""
 
-    accelerated = True
+    accelerated = long = True
 
     network: Input
     vocabulary: Input

@@ -70,6 +70,8 @@ class ReadFiles(ImportText):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadPublic(ImportText):
+    online = True
+
     # mtdata's version stays out of the key: an id names fixed data, which an upgrade must not fetch again.
     identifier: str
     encoding: str | None
@@ -95,6 +97,8 @@ class ReadPublic(ImportText):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Download(Step):
+    online = True
+
     sha256: str
     url: str = unkeyed()
 
@@ -106,6 +110,8 @@ class Download(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class DownloadWheels(Step):
+    online = True
+
     wheels: tuple[Wheel, ...]
 
     def run(self, context: Context) -> None:

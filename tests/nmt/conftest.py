@@ -28,10 +28,8 @@ def neural(tmp_path_factory):
         "  pbsmt-reranked: {rerank: {systems: rnn, weights: tuned}}",
     ]
     recipe, data = write(folder / "neural.yaml", lines), toy.write_data(folder)
-    codes = [(f"Kód {number}7 je {number}.", f"Kod {number}7 to {number}.") for number in range(100, 200)]
-    codes += [(f"Kód {number} je.", f"Kod {number} to.") for number in range(300, 340)]
-    codes += [(" ".join(["Kód"] * (n % 8)) + f" {n}.", " ".join(["Kod"] * (n % 8)) + f" {n}.") for n in range(400, 480)]
-    toy.write_corpus(folder, "two", toy.sentence_pairs(300, "two") + codes)
+    pairs = enumerate(toy.sentence_pairs(300, "two"), 100)
+    toy.write_corpus(folder, "two", [[f"{side[:-1]} {number}." for side in pair] for number, pair in pairs])
     only = ["rnn", "transformer", "phoneme", "phoneme-reranked", "pbsmt-reranked"]
     places = {"data": data, "cache": folder / "cache", "out": folder / "out"}
     results = run(recipe, size="smoke", only=only, quiet=True, **places)
