@@ -1,5 +1,6 @@
-"""Builds the compiled core and KenLM's programs with CMake. Everything else is in pyproject.toml."""
+"""Builds the compiled core and KenLM's programs with CMake, and packs the recipes. The rest is in pyproject.toml."""
 
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -9,6 +10,7 @@ from pathlib import Path
 import pybind11
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parent
 
@@ -45,4 +47,15 @@ class BuildWithCMake(build_ext):
         subprocess.run(["cmake", "--build", build, "--target", "install"], check=True)
 
 
-setup(ext_modules=[Extension("smtnmt._core", sources=[])], cmdclass={"build_ext": BuildWithCMake})
+class BuildWithRecipes(build_py):
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            shutil.rmtree(copy := Path(self.build_lib, "smtnmt", "recipes"), ignore_errors=True)
+            shutil.copytree(ROOT / "recipes", copy)
+
+
+setup(
+    ext_modules=[Extension("smtnmt._core", sources=[])],
+    cmdclass={"build_ext": BuildWithCMake, "build_py": BuildWithRecipes},
+)

@@ -7,14 +7,16 @@ from smtnmt.base.errors import SmtnmtError
 
 if TYPE_CHECKING:
     from smtnmt.evaluation.formats import format_results
+    from smtnmt.recipe.curves import curves
     from smtnmt.recipe.evaluating import evaluate
     from smtnmt.recipe.runner import run
     from smtnmt.systems.model import Model, load
 
-__all__ = ["Model", "SmtnmtError", "evaluate", "format_results", "load", "run"]
+__all__ = ["Model", "SmtnmtError", "curves", "evaluate", "format_results", "load", "run"]
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
+    "curves": "smtnmt.recipe.curves",
     "evaluate": "smtnmt.recipe.evaluating",
     "format_results": "smtnmt.evaluation.formats",
     "run": "smtnmt.recipe.runner",

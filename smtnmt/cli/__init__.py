@@ -9,7 +9,20 @@ import click
 
 from smtnmt.base.errors import SmtnmtError
 
-_COMMANDS = ("run", "translate", "eval", "data", "export", "tokenize", "align", "extract", "lm", "decode", "tune")
+_COMMANDS = (
+    "run",
+    "translate",
+    "eval",
+    "curves",
+    "data",
+    "export",
+    "tokenize",
+    "align",
+    "extract",
+    "lm",
+    "decode",
+    "tune",
+)
 
 
 class _Commands(click.Group):

@@ -25,8 +25,13 @@ def check(data: Path, form: str, cache: Path | None, resources: "Resources") -> 
 
     from smtnmt.corpus.audit import findings
     from smtnmt.engine import Store
+    from smtnmt.evaluation.curve_views import format_join
     from smtnmt.evaluation.table import format_audit
+    from smtnmt.recipe.execution import Execution
     from smtnmt.recipe.runner import check_data
 
-    audit = check_data(data, Store(cache), resources)
-    write_out([json.dumps(audit, indent=1)] if form == "json" else [format_audit(audit), "", *findings(audit)])
+    audit = check_data(data, Execution(Store(cache), resources))
+    if form == "json":
+        write_out([json.dumps(audit, indent=1)])
+    else:
+        write_out([format_join(**audit)] if "join" in audit else [format_audit(audit), "", *findings(audit)])

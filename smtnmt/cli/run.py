@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
 @click.option("--moses", type=PATH, metavar="DIR", help="Your Moses, for --set engine=moses.")
 @click.option("--fast-align", type=PATH, metavar="DIR", help="Your fast_align and atools, for the same.")
 @marian_option
+@click.option(
+    "--executor", type=click.Choice(["local", "slurm"]), default="local", show_default=True, help="Where steps run."
+)
+@click.option("--site", type=PATH, metavar="SITE.yaml", help="The cluster's partition, account, time and GPUs.")
 @click.option("--dry-run", is_flag=True, help="Say what would run and why, and stop.")
 @resource_options
 def command(
@@ -39,28 +44,32 @@ def command(
     fast_align: Path | None,
     marian: Path | None,
     size: str,
+    executor: str,
+    site: Path | None,
     dry_run: bool,
     resources: "Resources",
 ) -> None:
-    """Train and score the systems of a recipe.
+    """Train and score the systems of a recipe: a file, or a shipped one's name such as cs-pl-pbsmt.
 
     Finished steps are cached, so a run that was stopped goes on from where it was.
     """
     from smtnmt.engine import Store
-    from smtnmt.evaluation.table import format_scores
-    from smtnmt.recipe.runner import find_tools, prepare
+    from smtnmt.recipe.execution import Execution, load_site
+    from smtnmt.recipe.runner import Request, find_tools
 
-    store = Store(cache)
-    for job in prepare(recipes, data, size, overrides, only, out, find_tools(moses, fast_align, marian), resources.tmp):
+    execution, failed = Execution(Store(cache), resources, load_site(executor, site)), False
+    request = Request(data, size, overrides, only, find_tools(moses, fast_align, marian), resources.tmp)
+    for job in request.jobs(recipes, out):
         if len(recipes) > 1:
             write_out([f"# {job.name}"])
         if dry_run:
-            for note in job.notes(None, resources):
-                click.echo(note, err=True)
             write_out(
                 f"cached  {step.label}" if step.cached else f"to run  {step.label}: {step.reason}"
-                for step in job.plan(store, resources)
+                for step in job.plan(execution)
             )
         else:
-            write_out([format_scores(job.execute(store, resources))])
+            results = job.execute(execution)
+            failed |= bool(results.get("failures"))
+            write_out([job.format(results)])
             click.echo(f"Models, translations, results.json and report.html are in {job.out}", err=True)
+    sys.exit(1 if failed else 0)

@@ -46,6 +46,11 @@ def _members(archive: Located) -> Iterator[dict[str, Callable[[], IO[bytes] | No
         ) from None
 
 
+def list_members(archive: Located) -> list[str]:
+    with _members(archive) as members:
+        return list(members)
+
+
 def unpack(archive: Located, patterns: Sequence[str], languages: Sequence[str], tmp: Path) -> list[Located]:
     """The members that `patterns` name or, without any, the one member, or one for each language by its name.
 

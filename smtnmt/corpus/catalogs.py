@@ -39,6 +39,12 @@ def join_catalogs(wheels: Sequence[Path], source_lang: str, target_lang: str) ->
     return JoinedCatalogs(list(pairs), [text for text in dict.fromkeys(targets.values()) if text not in paired])
 
 
+def english_bitext(wheels: Sequence[Path], language: str) -> list[Pair]:
+    if not (translations := _translations(wheels, language)):
+        raise CorpusError(f"The default data has no messages in {language!r}. Give bitexts of your own with --data.")
+    return [(message.english, text) for message, text in translations.items()]
+
+
 def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:
     translations = {}
     for wheel in wheels:

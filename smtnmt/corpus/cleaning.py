@@ -27,7 +27,7 @@ class CleaningReport(TypedDict):
 def clean(
     sides: Sequence[Path], outs: Sequence[Path], held_out: Sequence[Sequence[Path]], max_tokens: int | None
 ) -> CleaningReport:
-    """Copies a corpus of one side or two, without the lines where any side is faulty. Line numbers start at 1.
+    """Copies a corpus of any number of sides, without the lines where any side is faulty. Line numbers start at 1.
 
     `held_out` has, for each side, the files whose lines must not be trained on, whatever their case.
     """

@@ -6,23 +6,26 @@ Random choices are hashes of the seed, so that they are the same on every Python
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.parallel import FilePair, Pair, count_lines, read_pairs, write_pairs
+from smtnmt.base.files import read_lines
+from smtnmt.corpus.parallel import FilePair, count_lines, read_pairs, side_by_side, write_pairs, write_rows
 from smtnmt.text.normalise import normalise
 
 MAX_DEV, MAX_TEST = 3000, 1000
 _MIN_DEV, _MIN_TEST = 3, 1
 _MIN_CORPUS = 10
-_FULL_SIZE_CORPUS = 10 * (MAX_DEV + MAX_TEST)  # Smaller corpora give up the same share: a tenth.
 _MAX_CHARACTERS = 2000
+
+_Row = tuple[str, ...]
 
 
 class _Candidate(NamedTuple):
     is_fragment: bool
     lot: bytes
-    pair: Pair
+    row: _Row
 
 
 def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int) -> tuple[int, int]:
@@ -35,44 +38,67 @@ def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int) -> tu
     )
 
 
-def hold_out(corpora: Sequence[FilePair], dev: FilePair | None, test: FilePair | None, seed: int) -> None:
-    """Draws distinct pairs, full sentences first, for `dev` and `test` (None: not wanted).
+def subset(sides: Sequence[Path], outs: Sequence[Path], percent: int, seed: int) -> None:
+    """Writes a random share of the rows, in their order. With one seed, a larger share holds every smaller one."""
+    count = count_lines(sides[0])
+    chosen = set(sorted(range(count), key=lambda index: _lot(seed, f"row {index}"))[: -(-count * percent // 100)])
+    write_rows(outs, (row for index, row in enumerate(_rows(sides)) if index in chosen))
 
-    The corpora stay as they are: `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
+
+def hold_out(
+    corpora: Sequence[Sequence[Path]],
+    dev: Sequence[Path] | None,
+    test: Sequence[Path] | None,
+    seed: int,
+    most_dev: int = MAX_DEV,
+    most_test: int = MAX_TEST,
+) -> None:
+    """Draws distinct rows, full sentences first, for `dev` and `test` (None: not wanted).
+
+    Each has a file for each side. The corpora stay as they are:
+    `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
     """
     advice = "Add more text, or give `dev` and `test` sets in the data file."
-    candidates = _best_candidates(chain.from_iterable(read_pairs(*corpus) for corpus in corpora), seed)
+    full_size = 10 * (most_dev + most_test)  # Smaller corpora give up the same share: a tenth.
+    candidates = _best_candidates(chain.from_iterable(map(_rows, corpora)), seed, full_size)
     if len(candidates) < _MIN_CORPUS:
         raise CorpusError(
             f"Holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
             f"but there are {len(candidates)}. {advice}"
         )
-    dev_size = max(_MIN_DEV, MAX_DEV * len(candidates) // _FULL_SIZE_CORPUS) if dev else 0
-    test_size = max(_MIN_TEST, MAX_TEST * len(candidates) // _FULL_SIZE_CORPUS) if test else 0
+    dev_size = max(_MIN_DEV, most_dev * len(candidates) // full_size) if dev else 0
+    test_size = max(_MIN_TEST, most_test * len(candidates) // full_size) if test else 0
     # Drawn again, so that dev and test get the same share of full sentences.
-    held = sorted(candidates[: dev_size + test_size], key=lambda pair: _lot(seed, pair[1]))
-    for files, pairs in (dev, held[test_size:]), (test, held[:test_size]):
+    held = sorted(candidates[: dev_size + test_size], key=lambda row: _lot(seed, row[1]))
+    for files, rows in (dev, held[test_size:]), (test, held[:test_size]):
         if files:
-            write_pairs(*files, pairs)
+            write_rows(files, rows)
 
 
-def _best_candidates(pairs: Iterable[Pair], seed: int) -> list[Pair]:
-    """At most `_FULL_SIZE_CORPUS` pairs that share no sentence: full sentences first, and otherwise by lot."""
+def _rows(sides: Sequence[Path]) -> Iterable[_Row]:
+    return side_by_side(sides, [read_lines(side) for side in sides])
+
+
+def _best_candidates(rows: Iterable[_Row], seed: int, most: int) -> list[_Row]:
+    """Rows that share no sentence: full sentences first, and otherwise by lot."""
     pool: dict[str, _Candidate] = {}
-    for pair in pairs:
-        if max(map(len, pair)) > _MAX_CHARACTERS:
+    for row in rows:
+        if max(map(len, row)) > _MAX_CHARACTERS:
             continue
-        source, target = map(normalise, pair)
-        identity = _identity(source)
-        if source and target and identity not in pool:
-            is_fragment = source == target or not (_is_sentence(source) and _is_sentence(target))
-            pool[identity] = _Candidate(is_fragment, _lot(seed, identity), pair)
-            if len(pool) == 2 * _FULL_SIZE_CORPUS:
-                pool = dict(sorted(pool.items(), key=lambda item: item[1])[:_FULL_SIZE_CORPUS])
-    by_target: dict[str, Pair] = {}
+        lines = list(map(normalise, row))
+        identity = _identity(lines[0])
+        if all(lines) and identity not in pool:
+            is_fragment = len(set(lines)) < len(lines) or not all(map(_is_sentence, lines))
+            pool[identity] = _Candidate(is_fragment, _lot(seed, identity), row)
+            if len(pool) == 2 * most:
+                pool = dict(sorted(pool.items(), key=lambda item: item[1])[:most])
+    chosen: list[_Row] = []
+    seen: set[tuple[int, str]] = set()
     for candidate in sorted(pool.values()):
-        by_target.setdefault(_identity(candidate.pair[1]), candidate.pair)
-    return list(by_target.values())[:_FULL_SIZE_CORPUS]
+        if seen.isdisjoint(identities := set(enumerate(map(_identity, candidate.row[1:])))):
+            seen |= identities
+            chosen.append(candidate.row)
+    return chosen[:most]
 
 
 def _is_sentence(line: str) -> bool:

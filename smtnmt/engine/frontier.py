@@ -39,6 +39,20 @@ class Frontier:
         steps = self._open.pop(record.description.key)
         self._admit([reader for step in steps for reader in self._settle(step, record, cached)])
 
+    def fail(self, key: str, message: str) -> None:
+        """Gives up the step, and all that need it."""
+        steps = self._open.pop(key)
+        self._reporter.failed(steps[0], message)
+        for step in steps:
+            self.results.add_failure(step, message, own=True)
+        self._unsettled -= len(steps)
+        while steps:
+            for reader in self._readers[steps.pop()]:
+                if not self.results.failure(reader.output()):
+                    self.results.add_failure(reader, message, own=False)
+                    self._unsettled -= 1
+                    steps.append(reader)
+
     def _admit(self, steps: list[Step]) -> None:
         queue = deque(steps)
         while queue:

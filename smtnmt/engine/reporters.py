@@ -30,6 +30,11 @@ class Reporter:
     def finished(self, step: Step, report: StepReport, remaining: int) -> None:
         """Also called for a cached step, which may never have started."""
 
+    def failed(self, step: Step, message: str) -> None:
+        """And the run goes on."""
+
+    def note(self, line: str) -> None: ...
+
     def tick(self) -> None:
         """Called several times a second while steps run."""
 
@@ -64,6 +69,12 @@ class LineReporter(Reporter):
             megabytes = report.peak_memory >> 20
             self._write(f"{step.label}: done in {report.seconds:.1f} s, {megabytes:,} MB ({remaining} to go)")
 
+    def failed(self, step: Step, message: str) -> None:
+        self._write(f"{step.label}: failed: {message}")
+
+    def note(self, line: str) -> None:
+        self._write(line)
+
     def close(self) -> None:
         if self._cached:
             self._write(f"{self._cached} cached {'step' if self._cached == 1 else 'steps'} reused")
@@ -96,9 +107,16 @@ class TerminalReporter(LineReporter):
             self._bars.update(self._tasks[step], total=1, completed=min(fraction, 0.999), note=note)
 
     def finished(self, step: Step, report: StepReport, remaining: int) -> None:
+        self._remove_bar(step)
+        super().finished(step, report, remaining)
+
+    def failed(self, step: Step, message: str) -> None:
+        self._remove_bar(step)
+        super().failed(step, message)
+
+    def _remove_bar(self, step: Step) -> None:
         if self._bars and step in self._tasks:
             self._bars.remove_task(self._tasks.pop(step))
-        super().finished(step, report, remaining)
 
     def tick(self) -> None:
         if self._bars and time.monotonic() - self._drawn >= _REDRAW_EVERY_SECONDS:

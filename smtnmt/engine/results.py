@@ -7,7 +7,7 @@ from pathlib import Path
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.engine.digests import digest_tree, list_files
 from smtnmt.engine.keys import Description
-from smtnmt.engine.step import File, Input, Step, upstream
+from smtnmt.engine.step import File, Input, Output, Step, upstream
 from smtnmt.engine.store import Record, Store, StoredFile
 
 
@@ -29,6 +29,8 @@ class Results:
         self._store = store
         self._records: dict[Step, Record] = {}
         self._reports: dict[str, StepReport] = {}
+        self.failures: dict[Step, str] = {}  # Messages of the steps that failed themselves.
+        self._stopped: dict[Step, str] = {}  # And of those that needed them.
         self._user_files: dict[File, dict[str, StoredFile]] = {}
         for step in steps:
             for source in step.keyed_inputs.values():
@@ -58,6 +60,16 @@ class Results:
         self._records[step] = record
         report = StepReport(step.label, step.kind, cached, record.seconds, record.peak_memory, tuple(record.warnings))
         self._reports.setdefault(record.description.key, report)
+
+    def add_failure(self, step: Step, message: str, own: bool) -> None:
+        (self.failures if own else self._stopped)[step] = message
+
+    def failure(self, output: Output) -> str | None:
+        """Why it was not built."""
+        return self.failures.get(output.step) or self._stopped.get(output.step)
+
+    def has(self, step: Step) -> bool:
+        return step in self._records
 
     def awaited_by(self, step: Step) -> list[Step]:
         return [earlier for earlier in upstream(step) if earlier not in self._records]

@@ -22,9 +22,16 @@ _OVERSUBSCRIPTION = 2
 
 
 def run_steps(
-    targets: Iterable[Step | Output], store: Store, resources: Resources, reporter: Reporter | None = None
+    targets: Iterable[Step | Output],
+    store: Store,
+    resources: Resources,
+    reporter: Reporter | None = None,
+    keep_going: bool = False,
 ) -> Results:
-    """Build the targets and all that they need. The first failure stops the rest; finished steps stay."""
+    """Build the targets and all that they need. Finished steps stay.
+
+    The first failure stops the rest and is raised, unless it is to `keep_going`: the results then say what failed.
+    """
     with closing(reporter or Reporter()) as reporter:
         frontier = Frontier(in_order(targets), store, reporter)
         if frontier.open_steps():
@@ -32,13 +39,13 @@ def run_steps(
             _require_writable(resources.tmp, "--tmp")
             store.sweep()
             try:
-                _build(frontier, store, resources, reporter)
+                _build(frontier, store, resources, reporter, keep_going)
             finally:
                 store.sweep()
         return frontier.results
 
 
-def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Reporter) -> None:
+def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Reporter, keep_going: bool) -> None:
     from smtnmt.engine.workers import Workers  # Slow to import, and a cached run needs none.
 
     results = frontier.results
@@ -60,8 +67,13 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
                 elif key not in announced:
                     announced.add(key)
                     reporter.waiting(step)
-            for record, cached in workers.finished():
-                frontier.finish(record, cached=cached)
+            for key, outcome in workers.finished():
+                if not isinstance(outcome, Exception):
+                    frontier.finish(outcome[0], cached=outcome[1])
+                elif keep_going:
+                    frontier.fail(key, str(outcome if isinstance(outcome, SmtnmtError) else outcome.__cause__))
+                else:
+                    raise outcome
 
 
 def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str], running: Sequence[Job]) -> Resources:

@@ -154,6 +154,5 @@ def _tidy(work: Path) -> None:
         if link.readlink().name.startswith(_SCRATCH_PREFIX):
             shutil.rmtree(link.readlink(), ignore_errors=True)
         link.unlink()
-    with suppress(FileNotFoundError):
-        if not any((work / "checkpoints").glob("*")):
-            shutil.rmtree(work)
+    if not any((work / "checkpoints").glob("*")):
+        shutil.rmtree(work, ignore_errors=True)  # NFS keeps a stand-in for a removed file that is still open.

@@ -72,14 +72,14 @@ class Workers:
         with _uninterrupted():
             self._running[key] = _Worker(job, self._lifeline)
 
-    def finished(self) -> Iterator[tuple[Record, bool]]:
-        """Wait a moment, pass on the workers' news, and give what `execute` returned or raise what it raised."""
+    def finished(self) -> Iterator[tuple[str, tuple[Record, bool] | Exception]]:
+        """Wait a moment, pass on the workers' news, and give by key what `execute` returned or raised."""
         wait([worker.news for worker in self._running.values()], _TICK_SECONDS)
         for key, worker in list(self._running.items()):
             if outcome := worker.poll(self._reporter):
                 with _uninterrupted():
                     self._running.pop(key).close(time.monotonic())
-                yield outcome
+                yield key, outcome
         self._reporter.tick()
 
 
@@ -94,7 +94,7 @@ class _Worker:
         with sender:
             self._process.start()
 
-    def poll(self, reporter: Reporter) -> tuple[Record, bool] | None:
+    def poll(self, reporter: Reporter) -> tuple[Record, bool] | Exception | None:
         exit_code = self._process.exitcode  # Read first, so that a worker's last words are not missed.
         while self.news.poll():
             try:
@@ -108,11 +108,12 @@ class _Worker:
                     reporter.warning(self.job.step, text)
                 case ("finished", record, cached):
                     return record, cached
-                case ("failed", error, trace):
-                    raise error from None if isinstance(error, SmtnmtError) else StepTraceback(trace)
+                case ("failed", Exception() as error, trace):
+                    error.__cause__ = None if isinstance(error, SmtnmtError) else StepTraceback(trace)
+                    return error
         if exit_code is not None:
             advice = "Run again with fewer --threads or a lower --memory. " if exit_code == -signal.SIGKILL else ""
-            raise SmtnmtError(
+            return SmtnmtError(
                 f"The step '{self.job.step.label}' {describe_exit(exit_code)}. {advice}Finished steps are kept."
             )
         if time.monotonic() - self._sampled > _SAMPLE_SECONDS:

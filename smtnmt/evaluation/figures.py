@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 Line = tuple[Sequence[float] | Sequence[str], Sequence[float]]
 
-_MARKERS = "osD^v"
+MARKERS = "osD^v"
 _MOST_NAMED_LINES = 20
 
 
@@ -25,9 +25,9 @@ def line_chart(lines: Mapping[str, Line], across: str, up: str) -> Figure:
 def draw_lines(axes: Axes, lines: Mapping[str, Line], across: str, up: str) -> None:
     """An empty line is left out but uses up its colour, so that a name has the same one in every chart."""
     drawn = {
-        name: axes.plot(
-            *line, f"C{number % 10}-{_MARKERS[number // 10 % len(_MARKERS)]}", markersize=3.5, linewidth=1.4
-        )[0]
+        name: axes.plot(*line, f"C{number % 10}-{MARKERS[number // 10 % len(MARKERS)]}", markersize=3.5, linewidth=1.4)[
+            0
+        ]
         for number, (name, line) in enumerate(lines.items())
         if line[1]
     }

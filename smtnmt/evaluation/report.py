@@ -2,14 +2,15 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from matplotlib.figure import Figure
 
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.evaluation import analysis
+from smtnmt.evaluation import analysis, curve_views
 from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.figures import Line, line_chart, render
 from smtnmt.evaluation.metrics import metric
@@ -29,11 +30,12 @@ _CURVES: dict[str, tuple[str, str, Callable[[Any], Any]]] = {
 class Report:
     title: str
     results: Mapping[str, Any]  # In the form of `results.json`.
-    comparisons: Mapping[str, Comparison]  # By test set.
-    tested: Mapping[str, Mapping[str, Any]]  # What `Comparison.scores` gave with a test, by test set.
+    comparisons: Mapping[str, Comparison] = field(default_factory=dict)  # By test set.
+    tested: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # Their scores with intervals and p-values.
     frequencies: tuple[Mapping[str, int], Mapping[str, int]] | None = None  # Of source and target words in training.
     steps: Sequence[tuple[str, float, int]] = ()  # Label, seconds, bytes.
     warnings: Sequence[str] = ()
+    figures: Mapping[str, Mapping[str, Figure]] = field(default_factory=dict)  # Of a study, by test set.
 
     def html(self) -> str:
         environment = jinja2.Environment(
@@ -44,21 +46,32 @@ class Report:
             undefined=jinja2.StrictUndefined,
         )
         environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-        return environment.get_template("report.html").render(
-            report=self,
-            results=self.results,
-            titles=TITLES,
-            published=published_tests(self.results),
-            paper_note=paper_note(self.results),
-            further=[
-                rows
-                for rows in (stage_rows(self.results), path_rows(self.results), expansion_rows(self.results))
-                if rows
-            ],
-            analyses=[self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
-            curves=self._curves(),
-            sentences=[_sentences(name, comparison) for name, comparison in self.comparisons.items()],
-        )
+        parts = self._study() if self.figures else self._systems()
+        absent = dict.fromkeys(["analyses", "curves", "study"])
+        return environment.get_template("report.html").render(absent | parts, report=self, results=self.results)
+
+    def _study(self) -> dict[str, Any]:
+        tests = [
+            {
+                "name": test,
+                "problems": found["problems"],
+                "tables": curve_views.tables(found, self.results.get("paper", {})),
+                "figures": {name: _embedded(figure) for name, figure in self.figures[test].items()},
+            }
+            for test, found in curve_views.by_test(self.results).items()
+        ]
+        return {"study": tests, "join": "join" in self.results and curve_views.join_rows(self.results["join"])}
+
+    def _systems(self) -> dict[str, Any]:
+        return {
+            "titles": TITLES,
+            "published": published_tests(self.results),
+            "paper_note": paper_note(self.results),
+            "further": [rows for table in (stage_rows, path_rows, expansion_rows) if (rows := table(self.results))],
+            "analyses": [self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
+            "curves": self._curves(),
+            "sentences": [_sentences(name, comparison) for name, comparison in self.comparisons.items()],
+        }
 
     def _analyse(self, name: str, comparison: Comparison) -> dict[str, Any]:
         frequencies = self.frequencies[1] if self.frequencies else count_words(comparison.reference)
@@ -99,8 +112,12 @@ def require_replaceable(path: Path) -> None:
         raise SmtnmtError(f"The report would replace {path}, which is not a web page. Write --report FILE.html.")
 
 
+def _embedded(figure: Figure) -> str:
+    return b64encode(render(figure, "svg")).decode()
+
+
 def _chart(lines: Mapping[str, Line], across: str, up: str) -> dict[str, Any]:
-    return {"svg": b64encode(render(line_chart(lines, across, up), "svg")).decode(), "across": across, "up": up}
+    return {"svg": _embedded(line_chart(lines, across, up)), "across": across, "up": up}
 
 
 def _sentences(name: str, comparison: Comparison) -> dict[str, Any]:

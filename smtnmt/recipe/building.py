@@ -1,15 +1,16 @@
 """From a recipe's systems to their steps, with the programs that they need checked first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.nmt.marian import Runtime, require
 from smtnmt.recipe.sweeps import Variant
+from smtnmt.systems.cleaning import CleanText
 from smtnmt.systems.compose import System, Tools, trained_system
 from smtnmt.systems.data import Data
-from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.options import SystemOptions, TextOptions
 from smtnmt.text.espeak import transcribe
 
 
@@ -18,8 +19,10 @@ class Builder:
     variants: Mapping[str, Variant]
     seeds: Sequence[int]
     data: Data
+    clean: Callable[[TextOptions], CleanText]
     tools: Tools
     tmp: Path
+    label: str | None = None  # In place of a system's name.
     built: dict[tuple[str, int], System] = field(default_factory=dict)
 
     def by_seed(self, name: str) -> dict[int, System]:
@@ -41,8 +44,10 @@ class Builder:
                 ).model
                 assert model
                 scorers[wanted] = model
-            label = f"{name}, seed {seed}" if len(set(self.seeds)) > 1 else name
-            self.built[name, seed] = trained_system(label, self.data, options, self.tools, scorers)
+            label = (self.label or name) + f", seed {seed}" * (len(set(self.seeds)) > 1)
+            self.built[name, seed] = trained_system(
+                label, self.data, self.clean(options.text), options, self.tools, scorers
+            )
         return self.built[name, seed]
 
     def _scorer(self, name: str, wanted: str) -> str:

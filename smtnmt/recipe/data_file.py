@@ -25,7 +25,7 @@ def _enclosing_archive(path: Path) -> Path | None:
     return next((parent for parent in path.parents if is_archive(parent.name) and parent.is_file()), None)
 
 
-def _existing(path: Path) -> Path:
+def existing(path: Path) -> Path:
     if not path.is_file() and not _enclosing_archive(path):
         raise ValueError(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path")
     return path
@@ -38,7 +38,7 @@ OneOrMore = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if 
 class Location(Settings):
     """One file. A bare value stands for its `path`."""
 
-    path: Annotated[RelativePath, AfterValidator(_existing)] | None = None
+    path: Annotated[RelativePath, AfterValidator(existing)] | None = None
     url: Annotated[str, StringConstraints(pattern="^https?://")] | None = None
     sha256: Annotated[str, StringConstraints(pattern="^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
     member: OneOrMore = ()
@@ -92,6 +92,14 @@ class Monolingual(Location):
     def documents(self, encoding: str | None) -> tuple[Document, ...]:
         return (self.document(encoding),)
 
+    def reader(self, name: str, languages: tuple[str, ...], encoding: str | None, least_lines: int = 1) -> ImportText:
+        kind: Callable[..., ImportText] = (
+            partial(ReadPublic, identifier=self.mtdata, encoding=self.encoding)
+            if self.mtdata
+            else partial(ReadFiles, documents=self.documents(encoding))
+        )
+        return kind(label=f"read {name}", languages=languages, least_lines=least_lines)
+
 
 class Corpus(Monolingual):
     source: Location | None = None
@@ -121,7 +129,7 @@ class DataFile(Settings):
     mono: dict[Name, Monolingual] = Field({})
     dev: Corpus | None = None
     test: dict[Annotated[str, safe_name(DEVTEST)], Corpus] = Field({})
-    lexicons: dict[Name, Annotated[RelativePath, AfterValidator(_existing)]] = Field({})
+    lexicons: dict[Name, Annotated[RelativePath, AfterValidator(existing)]] = Field({})
     catalogs: bool = False
     encoding: str | None = None
 
@@ -142,12 +150,7 @@ class DataFile(Settings):
 
         def read(name: str, entry: Monolingual, least_lines: int = 1) -> ImportText:
             languages = (self.source, self.target) if isinstance(entry, Corpus) else (self.target,)
-            kind: Callable[..., ImportText] = (
-                partial(ReadPublic, identifier=entry.mtdata, encoding=entry.encoding)
-                if entry.mtdata
-                else partial(ReadFiles, documents=entry.documents(self.encoding))
-            )
-            step = kind(label=f"read {name}", languages=languages, least_lines=least_lines)
+            step = entry.reader(name, languages, self.encoding, least_lines)
             skipped[name] = step.output("skipped.json")
             return step
 

@@ -3,70 +3,127 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
-from smtnmt.engine import Store, run_steps, stderr_reporter
+from smtnmt.engine import Store
 from smtnmt.nmt.marian import find_program
 from smtnmt.recipe.building import Builder
 from smtnmt.recipe.data_file import DataFile
+from smtnmt.recipe.execution import Execution, Executor, load_site
+from smtnmt.recipe.group_file import GroupFile
 from smtnmt.recipe.job import Job
-from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings
-from smtnmt.recipe.schema import load_recipe
+from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings, read_tree
+from smtnmt.recipe.pair_job import PairJob
+from smtnmt.recipe.schema import Curves, Recipe, load_recipe
+from smtnmt.recipe.shipped import find_recipe
+from smtnmt.recipe.study_job import Point, StudyJob, audit_group
+from smtnmt.recipe.sweeps import Variant
 from smtnmt.smt.moses.installed import Installed
 from smtnmt.smt.native import require_programs
 from smtnmt.systems.cleaning import clean_text
-from smtnmt.systems.compose import COPY, Tools, copy_system
-from smtnmt.systems.options import SystemOptions
+from smtnmt.systems.compose import COPY, System, Tools, copy_system
+from smtnmt.systems.group import Group
+from smtnmt.systems.options import SystemOptions, TextOptions
 
 
-def check_data(path: Path, store: Store, resources: Resources) -> Any:
+def check_data(path: Path, execution: Execution) -> Any:
     """The audit that a run with the default settings makes."""
     defaults = SystemOptions()
+    if "languages" in read_tree(path).entries:
+        return audit_group(_group(path, defaults.text, defaults.seed, Curves()), execution)
     audit = clean_text(load_settings(path, DataFile).given().complete(defaults.seed), defaults.text).audit
-    return json.loads(run_steps([audit], store, resources, stderr_reporter()).path(audit).read_bytes())
+    assert audit
+    return json.loads(execution.build([audit]).path(audit).read_bytes())
 
 
 def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None) -> Tools:
     return Tools(Installed(moses, fast_align), find_program(marian) if marian else None)
 
 
-def prepare(
-    recipes: Sequence[Path],
-    data: Path | None,
-    size: str,
-    overrides: Sequence[str],
-    only: Sequence[str],
-    out: Path | None,
-    tools: Tools,
-    tmp: Path,
-) -> list[Job]:
-    """Checks all recipes, their data files and the programs that they need. Runs nothing."""
-    loaded = {path: load_recipe(path, overrides, size) for path in recipes}
-    known = list(dict.fromkeys(name for recipe, variants in loaded.values() for name in (*recipe.systems, *variants)))
-    if unknown := [name for name in only if name not in (*known, COPY)]:
-        raise RecipeError(f"--only {unknown[0]}: there is no such system. Choose among: {', '.join(known)}.")
-    if len({path.stem for path in loaded}) < len(loaded):
-        raise RecipeError("Two recipes have the same name, and would share a folder of results. Rename one.")
-    require_programs()
-    jobs = []
-    for path, (recipe, variants) in loaded.items():
-        if (data_path := data or recipe.data) is None:
+def _group(path: Path, options: TextOptions, seed: int, curves: Curves) -> Group:
+    return Group(load_settings(path, GroupFile).given(), options, seed, curves.dev_lines, curves.test_lines)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asks of every recipe of a run."""
+
+    data: Path | None
+    size: str
+    overrides: Sequence[str]
+    only: Sequence[str]
+    tools: Tools
+    tmp: Path
+
+    def jobs(self, recipes: Sequence[Path], out: Path | None) -> list[Job]:
+        """Checks all recipes, their data files and the programs that they need. Runs nothing."""
+        paths = list(dict.fromkeys(map(find_recipe, recipes)))
+        if len({path.stem for path in paths}) < len(paths):
+            raise RecipeError("Two recipes have the same name, and would share a folder of results. Rename one.")
+        require_programs()
+        known: dict[str, None] = {}
+        jobs = [
+            self._job(path, out if out and len(paths) == 1 else (out or Path("runs")) / path.stem, known)
+            for path in paths
+        ]
+        if unknown := [name for name in self.only if name not in known]:
+            raise RecipeError(
+                f"--only {unknown[0]}: there is no such system. Choose among: {', '.join([*known][:40])}."
+            )
+        return [job for job in jobs if job.systems]
+
+    def _job(self, path: Path, out: Path, known: dict[str, None]) -> Job:
+        """Adds to `known` the names that --only may give."""
+        recipe, variants = load_recipe(path, self.overrides, self.size)
+        if (data := self.data or recipe.data) is None:
             raise RecipeError(f"{path} names no data file. Give one with --data.")
-        complete = load_settings(data_path, DataFile).given().complete(recipe.seed)
-        builder = Builder(variants, recipe.seeds, complete, tools, tmp)
+        if ("languages" in read_tree(data).entries) != bool(recipe.curves):
+            wanted = "a group, with `languages`" if recipe.curves else "one pair, with `source` and `target`"
+            raise RecipeError(
+                f"{path} needs the data file of {wanted}, and {data} is not one. Give another with --data."
+            )
+        heading = path.stem, self.size, out
+        if recipe.curves:
+            group, points, systems = self._study(recipe, recipe.curves, variants, data, known)
+            return StudyJob(*heading, systems, group, points, recipe.curves)
+        known |= dict.fromkeys([*recipe.systems, *variants, COPY])
+        complete = load_settings(data, DataFile).given().complete(recipe.seed)
+        builder = Builder(variants, recipe.seeds, complete, partial(clean_text, complete), self.tools, self.tmp)
         chosen = {
             name: variant
             for name, variant in variants.items()
-            if (name in only or variant.base in only if only else variant.base not in recipe.helpers)
+            if ({name, variant.base} & set(self.only) if self.only else variant.base not in recipe.helpers)
         }
         systems = {COPY: {recipe.seed: copy_system(complete)}} | {name: builder.by_seed(name) for name in chosen}
-        folder = out if out and len(loaded) == 1 else (out or Path("runs")) / path.stem
-        jobs.append(Job(path.stem, size, folder, complete, systems, chosen, recipe.paper))
-    return jobs
+        return PairJob(*heading, systems, complete, chosen, recipe.paper)
+
+    def _study(
+        self, recipe: Recipe, curves: Curves, variants: Mapping[str, Variant], data: Path, known: dict[str, None]
+    ) -> tuple[Group, list[Point], dict[str, dict[int, System]]]:
+        names = [name for name, variant in variants.items() if variant.base not in recipe.helpers]
+        if len(names) != 1:
+            raise RecipeError(
+                f"A recipe with `curves` has one system and no sweep, but this has {len(names)}. Split it."
+            )
+        group = _group(data, variants[names[0]].options.text, recipe.seed, curves)
+        points = [Point(*pair, percent) for pair in permutations(group.languages, 2) for percent in curves.percent]
+        known |= dict.fromkeys([*(point.pair for point in points), *(point.name for point in points)])
+        points = [point for point in points if {point.pair, point.name} & set(self.only) or not self.only]
+
+        def trained(point: Point) -> dict[int, System]:
+            text, clean = group.point(*point)
+            return Builder(variants, recipe.seeds, text, lambda _: clean, self.tools, self.tmp, point.name).by_seed(
+                names[0]
+            )
+
+        return group, points, {point.name: trained(point) for point in points}
 
 
 def run(
@@ -84,6 +141,8 @@ def run(
     moses: AnyPath | None = None,
     fast_align: AnyPath | None = None,
     marian: AnyPath | None = None,
+    executor: Executor = "local",
+    site: AnyPath | None = None,
     quiet: bool = False,
 ) -> dict[str, Any]:
     """Does what `smtnmt run` does, and returns the content of `results.json`.
@@ -99,5 +158,6 @@ def run(
     overrides, systems = ([given] if isinstance(given, str) else given for given in (set, only))
     resources = Resources.resolve(threads, memory, path(tmp))
     tools = find_tools(path(moses), path(fast_align), path(marian))
-    [job] = prepare([Path(recipe)], path(data), size, overrides, systems, path(out), tools, resources.tmp)
-    return job.execute(Store(path(cache)), resources, quiet)
+    execution = Execution(Store(path(cache)), resources, load_site(executor, path(site)), quiet)
+    [job] = Request(path(data), size, overrides, systems, tools, resources.tmp).jobs([Path(recipe)], path(out))
+    return job.execute(execution)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.settings import RelativePath, Settings
+from smtnmt.evaluation.curves import read_values
 from smtnmt.recipe.loading import DEFAULT_SIZE, SIZES, override, parse_override, read_tree, validate
 from smtnmt.recipe.names import HELD_OUT_FOLDER, safe_name
 from smtnmt.recipe.nodes import Node
@@ -32,6 +33,28 @@ class Paper(Settings):
     note: str = ""
 
 
+def _table(path: Path) -> Path:
+    read_values(path)  # So that a fault in it shows before the study, and not after.
+    return path
+
+
+_Table = Annotated[RelativePath, AfterValidator(_table)]
+
+
+class Curves(Settings):
+    """Makes the recipe a study of learning curves, on the data file of a group of languages."""
+
+    percent: Annotated[
+        tuple[Annotated[int, Field(ge=1, le=100)], ...], AfterValidator(lambda given: tuple(sorted({*given, 100})))
+    ] = Field(tuple(range(20, 101, 10)), description="The shares of the data to train on. 100 is always one.")
+    dev_lines: int = Field(500, ge=3, description="Most lines that are held out for tuning.")
+    test_lines: int = Field(1000, ge=1, description="Most lines that are held out for the test set `heldout`.")
+    intelligibility: dict[str, _Table] = Field({}, description="The tables to correlate the areas with, by name.")
+    without_source: str | None = Field(None, description="Also correlate without this source language.")
+    paper_areas: _Table | None = Field(None, description="A paper's areas, whose correlations are shown beside ours.")
+    paper_prints: dict[str, str] = Field({}, description="The correlations as that paper prints them.")
+
+
 class Recipe(SystemOptions):
     """The system settings at the top are defaults for each of the `systems`."""
 
@@ -43,6 +66,7 @@ class Recipe(SystemOptions):
     helpers: tuple[str, ...] = Field((), description="Systems that are trained only if another one needs them.")
     sweep: Any = Field(None, description="Lists of values by setting. `smtnmt.recipe.sweeps` reads it.")
     paper: Paper | None = None
+    curves: Curves | None = None
 
 
 def load_recipe(

@@ -10,11 +10,14 @@ from smtnmt.evaluation.names import DEFAULT_METRICS
 from smtnmt.systems.compose import System
 
 
-def figures_of(system: System) -> list[Output]:
+def figures_of(by_seed: Mapping[int, System]) -> list[Output]:
     """The files that `summarise` reads."""
-    values = [*system.scores.values(), *system.details.values()]
-    own = [output for value in values for output in (value.values() if isinstance(value, Mapping) else [value])]
-    return own + [output for stage in system.stages.values() for output in figures_of(stage)]
+    outputs: list[Output] = []
+    for seed, system in by_seed.items():
+        for value in *system.scores.values(), *system.details.values():
+            outputs += value.values() if isinstance(value, Mapping) else [value]
+        outputs += [output for stage in system.stages.values() for output in figures_of({seed: stage})]
+    return outputs
 
 
 def _load(outputs: Mapping[str, Any], results: Results) -> dict[str, Any]:

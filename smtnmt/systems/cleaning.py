@@ -25,9 +25,10 @@ TUNE = "/tune"  # No corpus can have this name.
 class CleanText:
     """Tokenised text by side and name. Monolingual texts are named `mono/NAME`, and the tuning set `TUNE`."""
 
+    languages: tuple[str, str]
     source: Mapping[str, Output]
     target: Mapping[str, Output]
-    audit: Output  # JSON: `corpora` and `sets`, each by name.
+    audit: Output | None  # JSON: `corpora` and `sets`, each by name.
 
 
 def clean_text(data: Data, options: TextOptions) -> CleanText:
@@ -68,6 +69,7 @@ def clean_text(data: Data, options: TextOptions) -> CleanText:
     )
     tune = Parallel(*tokenised("tune", data.tune.source, data.tune.target))
     return CleanText(
+        languages,
         {name: cleaned[name].output("source") for name in given.train} | {TUNE: tune.source},
         {name: step.output("target") for name, step in cleaned.items()} | {TUNE: tune.target},
         audit.output("audit.json"),

@@ -9,7 +9,7 @@ from typing import Any
 from smtnmt.engine import Input, Output, Step
 from smtnmt.smt.moses.installed import Installed
 from smtnmt.systems import manifest
-from smtnmt.systems.cleaning import TEXT
+from smtnmt.systems.cleaning import TEXT, CleanText
 from smtnmt.systems.data import Data
 from smtnmt.systems.moses_engine import train_with_moses
 from smtnmt.systems.neural import train_neural
@@ -64,14 +64,14 @@ def _scored(name: str, steps: Mapping[str, Step], data: Data, model: PackModel |
 
 
 def trained_system(
-    name: str, data: Data, options: SystemOptions, tools: Tools, scorers: Mapping[str, Output]
+    name: str, data: Data, clean: CleanText, options: SystemOptions, tools: Tools, scorers: Mapping[str, Output]
 ) -> System:
     """`scorers` are the models of the systems that `rerank.systems` names."""
     files: dict[str, Input] = {}
     if options.phonemes.enabled:
-        text, files = prepare_multiway(data, options)
+        text, files = prepare_multiway(clean, data.given.lexicons, options)
     else:
-        text = prepare_text(data, options.text.model_copy(update={"bpe_merges": options.bpe_merges}))
+        text = prepare_text(clean, options.text.model_copy(update={"bpe_merges": options.bpe_merges}))
     files |= dict(zip(manifest.PIPELINES, (text.source_pipeline, text.target_pipeline), strict=True))
     files |= {manifest.scorer(number): model for number, model in enumerate(scorers.values(), 1)}
     features = translator = None
@@ -102,7 +102,7 @@ def trained_system(
         system = _scored(name, _each_test(name, translator, data), data, model)
     else:
         system = _Tester(data, tools.marian).test(name, model)
-    return replace(system, details={"audit": text.audit, **details, **system.details})
+    return replace(system, details=({"audit": clean.audit} if clean.audit else {}) | details | dict(system.details))
 
 
 def _reduced(model: PackModel, name: str, models: int) -> PackModel:

@@ -66,12 +66,12 @@ class Data:
     given: GivenData
     dev: Parallel
     tune: Parallel
-    devtest: Parallel
+    devtest: Parallel | None
     tests: Mapping[str, Parallel]
 
     @property
     def scored(self) -> dict[str, Parallel]:
-        return {DEVTEST: self.devtest, **self.tests}
+        return ({DEVTEST: self.devtest} if self.devtest else {}) | dict(self.tests)
 
     @property
     def drawn(self) -> tuple[Parallel, ...]:

@@ -7,22 +7,24 @@ from smtnmt.base.files import read_lines, write_lines
 from smtnmt.engine import Context, Input, Step
 from smtnmt.nmt import multiway
 from smtnmt.systems import manifest
-from smtnmt.systems.cleaning import TUNE
-from smtnmt.systems.data import Data, Parallel, pair_paths
+from smtnmt.systems.cleaning import TUNE, CleanText
+from smtnmt.systems.data import Parallel, pair_paths
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.text import MakeReplacer, PreparedText, Side, batches_of, join_corpora, prepare_words, with_bpe
 from smtnmt.text.phonemes import Transcriber, read_lexicon
 from smtnmt.text.pipeline import Pipeline
 
 
-def prepare_multiway(data: Data, options: SystemOptions) -> tuple[PreparedText, dict[str, Input]]:
+def prepare_multiway(
+    clean: CleanText, lexicons: Mapping[str, Input], options: SystemOptions
+) -> tuple[PreparedText, dict[str, Input]]:
     """The text, and the further pipelines by their names in a model folder."""
-    source, target, audit = prepare_words(data, options.text)
+    source, target = prepare_words(clean, options.text)
     target = replace(target, texts={name: target.texts[name] for name in source.texts})
 
     def spoken(side: Side) -> Side:
         label = f"transcribe {side.language}"
-        lexicon = data.given.lexicons.get(side.language)
+        lexicon = lexicons.get(side.language)
         step = (
             ReadLexicon(label=label, lexicon=lexicon)
             if lexicon
@@ -46,7 +48,7 @@ def prepare_multiway(data: Data, options: SystemOptions) -> tuple[PreparedText, 
         corpora={tags: Parallel(*(side.texts[TUNE] for side in pair)) for tags, pair in hops.items()},
     )
     text = PreparedText(
-        source.pipeline(), written[1].pipeline(), Parallel.of(train), {}, Parallel.of(tune), audit, None
+        clean.languages, source.pipeline(), written[1].pipeline(), Parallel.of(train), {}, Parallel.of(tune), None
     )
     return text, {manifest.TO_IPA: ipa[0].pipeline(raw=False), manifest.TO_TEXT: written[0].pipeline(raw=False)}
 

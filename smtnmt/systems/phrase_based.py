@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from smtnmt.base.files import read_lines
+from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Output, Step
 from smtnmt.smt import lm
 from smtnmt.smt.decoder import Feature, trained_model
@@ -16,6 +16,7 @@ from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.text import PreparedText
 from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.tokenise import invariant
+from smtnmt.text.transform import TokenCache
 
 _MEGABYTE = 1 << 20
 
@@ -41,7 +42,13 @@ def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> 
 
 
 def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) -> PhraseBasedParts:
-    links = Align(label=f"{name}: align", corpus=text.train, options=options.align).output("links")
+    # Always in the languages' alphabetical order, so that the two directions of a pair share one alignment.
+    backwards = text.languages[0] > text.languages[1]
+    links = Align(
+        label=f"{name}: align", corpus=text.train.swapped if backwards else text.train, options=options.align
+    ).output("links")
+    if backwards:
+        links = TransposeLinks(label=f"{name}: transpose links", links=links).output("links")
     table = BuildTable(
         label=f"{name}: extract phrases",
         corpus=text.train,
@@ -92,6 +99,16 @@ class Align(Step):
             file.writelines(
                 align(*self.corpus.paths(context), self.options, context.resources, progress=context.progress)
             )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TransposeLinks(Step):
+    links: Input
+
+    def run(self, context: Context) -> None:
+        swap = TokenCache(lambda link: "-".join(link.split("-")[::-1]))
+        batches = map(swap.map_lines, read_batches(context.path(self.links)))
+        write_lines(context.out / "links", (line for batch in batches for line in batch))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

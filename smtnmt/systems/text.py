@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_batches, read_blocks
 from smtnmt.engine import Context, Input, Output, Step
-from smtnmt.systems.cleaning import TEXT, TUNE, clean_text, tokenising, write_forward
-from smtnmt.systems.data import Data, Parallel, pair_paths
+from smtnmt.systems.cleaning import TEXT, TUNE, CleanText, tokenising, write_forward
+from smtnmt.systems.data import Parallel, pair_paths
 from smtnmt.systems.options import TextOptions
 from smtnmt.text.bpe import Segmenter
 from smtnmt.text.pipeline import Pipeline
@@ -23,12 +23,12 @@ from smtnmt.text.truecase import Truecaser
 
 @dataclass(frozen=True)
 class PreparedText:
+    languages: tuple[str, str]
     source_pipeline: Input
     target_pipeline: Input
     train: Parallel  # All corpora, joined.
     target_texts: Mapping[str, Input]  # Each corpus's target side, and each monolingual text.
     tune: Parallel
-    audit: Output
     expansion: Output | None  # JSON: each corpus's length after BPE, as a percentage.
 
     @property
@@ -69,10 +69,9 @@ class Side:
         return "+".join(self.history) or "tokenise"
 
 
-def prepare_words(data: Data, options: TextOptions) -> tuple[Side, Side, Output]:
-    """Both languages short of any BPE, and the audit."""
-    clean = clean_text(data, options)
-    source, target = Side(data.given.source, clean.source), Side(data.given.target, clean.target)
+def prepare_words(clean: CleanText, options: TextOptions) -> tuple[Side, Side]:
+    """Both languages short of any BPE."""
+    source, target = map(Side, clean.languages, (clean.source, clean.target))
     if options.truecase:
         source, target = (
             side.through("truecase", LearnTruecaser(label=f"learn truecaser {side.language}", texts=side.training))
@@ -80,7 +79,7 @@ def prepare_words(data: Data, options: TextOptions) -> tuple[Side, Side, Output]
         )
     if options.replace:
         source = source.through("replace", MakeReplacer(label="read replacement rules", rules=options.replace))
-    return source, target, clean.audit
+    return source, target
 
 
 def with_bpe(source: Side, target: Side, merges: int) -> tuple[Side, Side]:
@@ -95,8 +94,8 @@ def join_corpora(source: Side, target: Side) -> Parallel:
     return Parallel.of(JoinCorpora(label=f"join corpora after {source.stage}", corpora=pairs), "train.")
 
 
-def prepare_text(data: Data, options: TextOptions) -> PreparedText:
-    source, target, audit = prepare_words(data, options)
+def prepare_text(clean: CleanText, options: TextOptions) -> PreparedText:
+    source, target = prepare_words(clean, options)
     expansion = None
     if options.bpe_merges:
         label, words = f"measure BPE after {source.stage}", _by_corpus(source, target)
@@ -105,12 +104,12 @@ def prepare_text(data: Data, options: TextOptions) -> PreparedText:
             "expansion.json"
         )
     return PreparedText(
+        clean.languages,
         source.pipeline(),
         target.pipeline(),
         join_corpora(source, target),
         {name: text for name, text in target.texts.items() if name != TUNE},
         Parallel(source.texts[TUNE], target.texts[TUNE]),
-        audit,
         expansion,
     )
 

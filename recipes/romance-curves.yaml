@@ -1,0 +1,32 @@
+# The learning curves of Friedland, Zeltser and Levy: a transformer for each of 20 pairs and 9 shares of the data.
+# docs/curves.md lists where Marian differs from the paper's fairseq.
+
+extends: parts/friedland.yaml
+
+systems:
+  transformer: {translator: neural}
+
+training:
+  epochs: 50
+  label_smoothing: 0.1  # Ours: the paper gives no value.
+  weight_decay: 0.0001
+  plateau: 1
+  averaging: false
+  patience: 0
+neural:
+  beam: 5
+
+sizes:
+  paper:
+    network: {layers: 6, width: 256, hidden: 1024, heads: 4, dropout: 0.3}
+    training: {updates: 1000000, batch_tokens: 8000, learning_rate: 0.0005, warmup: 4000}
+    neural: {bpe_merges: 10000, min_count: 2}  # Ours: the paper names no vocabulary.
+  cpu:
+    network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.1}
+    training: {updates: 40000, batch_tokens: 600, least_updates: 4000, learning_rate: 0.002, warmup: 0.1}
+    neural: {bpe_merges: 2000, min_count: 3}
+  smoke:  # Runs every step, and learns next to nothing.
+    network: {layers: 1, width: 16, hidden: 32, heads: 1, dropout: 0}
+    training: {updates: 40, batch_tokens: 300, least_updates: 40, learning_rate: 0.02, warmup: 0.1}
+    neural: {bpe_merges: 100, min_count: 10, beam: 1}
+    curves: {dev_lines: 50, test_lines: 100}

@@ -1,0 +1,74 @@
+"""CSV files of numbers for language pairs: a row for each pair, or sources down and targets across."""
+
+import csv
+import math
+from pathlib import Path
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import read_lines
+
+LanguagePair = tuple[str, str]
+PairTable = dict[LanguagePair, dict[float | None, float]]
+"""Each pair's values by percent. A table without that column has None for it."""
+
+_ABSENT = ("", "-", "–", "—", "na", "n/a")
+_VALUE_COLUMNS = ("bleu", "auc", "area", "intelligibility", "score", "value")
+_SYNONYMS = {"src": "source", "tgt": "target", "trg": "target", "%": "percent", "percentage": "percent"}
+
+
+def read_pair_table(path: Path) -> PairTable:
+    lines = list(read_lines(path))
+    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in lines) + (mark != ",") / 2)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    except csv.Error as cause:
+        raise CorpusError(f"{path}, line {reader.line_num}: {cause}. Save it as CSV.") from None
+    # A title or a comment fills one cell at most.
+    rows = [(line, row) for line, row in rows if sum(map(bool, row)) > 1 and not row[0].startswith("#")]
+    if len(rows) < 2:
+        raise CorpusError(f"{path} has no table. Write a header and rows, as in `source,target,percent,bleu`.")
+    (first, header), *body = rows
+    names = [_SYNONYMS.get(cell.lower(), cell.lower()) for cell in header]
+    table: PairTable = {}
+
+    def number(text: str, line: int) -> float:
+        try:
+            value = float(text.removesuffix("%").replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value) or value < 0:
+            raise CorpusError(f"{path}, line {line}: {text!r} is not a number of 0 or more. Mend it.")
+        return value
+
+    def add(pair: LanguagePair, percent: float | None, text: str, line: int) -> None:
+        if text.lower() not in _ABSENT and pair[0] != pair[1]:
+            if percent in table.setdefault(pair, {}):
+                raise CorpusError(f"{path}, line {line}: {'-'.join(pair)} was already given. Keep one value.")
+            table[pair][percent] = number(text, line)
+
+    by_rows = "pair" in names or {"source", "target"} <= set(names)
+    values = [name for name in _VALUE_COLUMNS if name in names]
+    if not (values if by_rows else {row[0].lower() for _, row in body} & set(names)):
+        raise CorpusError(
+            f"{path}, line {first}: the header should be `source,target,percent,bleu` or `source,target,auc`, or name "
+            "the target languages of a matrix."
+        )
+    for line, row in body:
+        if any(row[len(names) :]):
+            raise CorpusError(
+                f"{path}, line {line}: the header has only {len(names)} cells. Write decimals with a point."
+            )
+        cells = dict(zip(names, row + [""] * len(names), strict=False))
+        if not by_rows:
+            for target in filter(None, names[1:]):
+                add((row[0].lower(), target), None, cells[target], line)
+            continue
+        languages = (
+            [cells["source"], cells["target"]] if "source" in cells and "target" in cells else cells["pair"].split("-")
+        )
+        if len(languages) != 2 or not all(languages):
+            raise CorpusError(f"{path}, line {line}: the pair is unclear. Give columns `source` and `target`.")
+        percent = number(cells["percent"], line) if "percent" in cells else None
+        add((languages[0].lower(), languages[1].lower()), percent, cells[values[0]], line)
+    return table

@@ -1,0 +1,141 @@
+"""Slurm's jobs, through submitit. Each builds some steps with the local scheduler, and leaves a note of how that went.
+
+In the store, `slurm/ID.json` says what a job is for, `slurm/ID.outcome` how it ended, and `slurm/logs/` holds its log.
+Nothing here needs Slurm's accounting, which many clusters lack.
+"""
+
+import getpass
+import json
+import shutil
+import signal
+import sys
+import time
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from smtnmt.base.errors import ToolError
+from smtnmt.base.files import write_lines
+from smtnmt.base.machine import Resources, parse_size
+from smtnmt.base.programs import run_program
+from smtnmt.engine.reporters import LineReporter
+from smtnmt.engine.scheduler import run_steps
+from smtnmt.engine.site import Site
+from smtnmt.engine.step import Step, in_order
+from smtnmt.engine.store import Store
+
+_MEMORY_SHARE = 0.9
+_SHOWN_LOG_CHARACTERS = 1500
+
+
+@dataclass(frozen=True)
+class Outcome:
+    interrupted: bool  # By pre-emption or the time limit.
+    failures: dict[str, str]  # Messages by lineage.
+
+
+def _work(targets: Sequence[Step], root: Path, threads: int, memory: int) -> None:
+    """Runs on a node."""
+    import submitit
+
+    # submitit would ignore SIGTERM, at which trainings must save, and requeue at its own warning signal.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGUSR2, signal.SIG_IGN)
+    note = root / "slurm" / f"{submitit.JobEnvironment().job_id}.outcome"
+    try:
+        results = run_steps(targets, Store(root), Resources.resolve(threads, memory), LineReporter(), keep_going=True)
+        if results.failures:
+            time.sleep(2)  # They may have died of a SIGTERM that has yet to reach this process.
+    except SystemExit:
+        write_lines(note, [json.dumps([True, {}])])
+    else:
+        write_lines(note, [json.dumps([False, {step.lineage: text for step, text in results.failures.items()}])])
+
+
+class Slurm:
+    def __init__(self, site: Site, store: Store) -> None:
+        if find_spec("submitit") is None:
+            raise ToolError(
+                "Slurm needs submitit. In smtnmt's checkout, run `scripts/install slurm` or `pip install '.[slurm]'`."
+            )
+        if missing := [name for name in ("sbatch", "squeue", "scancel") if not shutil.which(name)]:
+            raise ToolError(
+                f"Slurm's {missing[0]} is not on PATH. Run on the cluster's login node, or without --executor."
+            )
+        self._site = site
+        self._root = store.root
+        self._folder = store.root / "slurm"
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def queued(self) -> set[str]:
+        """The user's jobs that have not ended."""
+        return set(run_program(["squeue", "--noheader", "--all", "--format=%i", f"--user={getpass.getuser()}"]).split())
+
+    def earlier_jobs(self) -> dict[str, set[str]]:
+        """The lineages of the steps of each job that some run has left in the queue."""
+        jobs = {}
+        for job in self.queued():
+            with suppress(OSError, ValueError):
+                jobs[job] = set(json.loads((self._folder / f"{job}.json").read_bytes()))
+        return jobs
+
+    def submit(self, targets: Sequence[Step], unfinished: Iterable[Step]) -> str:
+        import submitit
+
+        site, steps = self._site, set(unfinished).intersection(in_order(targets))
+        gpus = site.gpus if any(step.accelerated for step in steps) else 0
+        memory = parse_size(site.memory)
+        settings: dict[str, Any] = {
+            "partition": (gpus and site.gpu_partition) or site.partition,
+            "account": site.account,
+        }
+        settings |= {"gres": f"gpu:{gpus}" if gpus else None, "cpus_per_task": site.cpus, "mem": f"{memory >> 20}M"}
+        executor = submitit.SlurmExecutor(self._folder / "logs")
+        executor.update_parameters(
+            **{name: value for name, value in settings.items() if value},
+            job_name="smtnmt",
+            wckey=None,
+            stderr_to_stdout=True,
+            setup=list(site.setup),
+            srun_args=[f"--cpus-per-task={site.cpus}"],
+            # Without submitit's warning signal, which would kill the programs of a job that has just begun.
+            additional_parameters={"time": site.time, "signal": "CONT@0", **site.sbatch},
+        )
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                job = str(executor.submit(_work, targets, self._root, site.cpus, int(memory * _MEMORY_SHARE)).job_id)
+        except submitit.core.utils.FailedJobError as cause:
+            raise ToolError(f"Slurm refused a job. Check the site file. It says: {str(cause).strip()}") from None
+        write_lines(self._folder / f"{job}.json", [json.dumps(sorted({step.lineage for step in steps}))])
+        return job
+
+    def outcome(self, job: str) -> Outcome | None:
+        """Of a job that has left the queue. None if it was killed or never got as far as its steps."""
+        list(self._folder.iterdir())  # NFS may remember that a name was absent, until its folder is read.
+        outcome = None
+        with suppress(OSError, ValueError):
+            outcome = Outcome(*json.loads((self._folder / f"{job}.outcome").read_bytes()))
+        self._forget(job)
+        return outcome
+
+    def describe_death(self, job: str) -> str:
+        log = self._folder / "logs" / f"{job}_0_log.out"
+        try:
+            end = log.read_text(errors="replace").strip()[-_SHOWN_LOG_CHARACTERS:]
+            return f"Slurm's job {job} died. {log} ends:\n{end}"
+        except OSError:
+            return f"Slurm's job {job} ended without a log. Put --cache on a disk that the nodes share."
+
+    def cancel(self, jobs: Sequence[str]) -> None:
+        if jobs:
+            with suppress(ToolError):  # One may just have ended.
+                run_program(["scancel", *jobs])
+
+    def _forget(self, job: str) -> None:
+        for file in [*self._folder.glob(f"{job}.*"), *self._folder.glob(f"logs/{job}_*.pkl")]:
+            file.unlink(missing_ok=True)

@@ -1,0 +1,108 @@
+"""Learning curves, their areas, and how those go with human intelligibility (Friedland, Zeltser and Levy)."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.corpus.formats.pair_table import LanguagePair, PairTable, read_pair_table
+
+Values = Mapping[LanguagePair, float]
+
+_RESAMPLES, _SEED = 10_000, 12345
+_LEAST_PAIRS = 4
+
+
+def read_values(path: Path) -> dict[LanguagePair, float]:
+    """One number for each pair, such as its intelligibility."""
+    table = read_pair_table(path)
+    if any(None not in values for values in table.values()):
+        raise CorpusError(f"{path} has a column `percent`, but should have one number for each pair. Remove it.")
+    return {pair: values[None] for pair, values in table.items()}
+
+
+def curves_of(table: PairTable, wanted: Sequence[float] = ()) -> tuple[dict[str, Any], list[str]]:
+    """The curves as `results.json` has them, and why some have no area. All need the same percentages, up to 100."""
+    needed = {100, *wanted, *(percent for values in table.values() for percent in values if percent is not None)}
+    curves, problems = {}, []
+    for (source, target), values in table.items():
+        name = f"{source}-{target}"
+        points = sorted((percent, bleu) for percent, bleu in values.items() if percent is not None)
+        curve: dict[str, Any] = {"source": source, "target": target}
+        curves[name] = curve
+        curve |= {
+            "percent": [x for x, _ in points],
+            "bleu": [y for _, y in points],
+            "relative": [],
+            "auc": values.get(None),
+        }
+        if None in values:
+            continue
+        if missing := sorted(needed - values.keys()):
+            problems.append(f"{name} has no area, since it has no score at {', '.join(f'{x:g}%' for x in missing)}.")
+        elif max(needed) > 100 or len(needed) < 2:
+            problems.append(f"{name} has no area: a curve needs several percentages, of which 100 is the last.")
+        elif not values[100]:
+            problems.append(
+                f"{name} has no area, since its BLEU on the full data is 0. Use more data or a larger --size."
+            )
+        else:
+            curve["relative"] = [bleu / values[100] for _, bleu in points]
+            curve["auc"] = sum((x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in pairwise(points)) / values[100]
+    return curves, problems
+
+
+def areas_of(curves: Mapping[str, Any]) -> dict[LanguagePair, float]:
+    return {(curve["source"], curve["target"]): curve["auc"] for curve in curves.values() if curve["auc"] is not None}
+
+
+def correlations(areas: Values, tables: Mapping[str, Values], without_source: str | None) -> dict[str, Any]:
+    """By table, and by table without that source language. A table that shares too few pairs, or that or the areas not
+    varying, gives none."""
+    found = {}
+    for name, table in tables.items():
+        shared = [pair for pair in areas if pair in table]
+        choices = {name: shared}
+        if any(source == without_source for source, _ in shared):
+            choices[f"{name} without {without_source}"] = [pair for pair in shared if pair[0] != without_source]
+        for title, pairs in choices.items():
+            sides = [areas[pair] for pair in pairs], [table[pair] for pair in pairs]
+            if len(pairs) >= _LEAST_PAIRS and all(max(side) - min(side) > 1e-9 for side in sides):
+                found[title] = _correlate(*sides)
+    return found
+
+
+def _correlate(first: list[float], second: list[float]) -> dict[str, Any]:
+    import numpy as np
+    from scipy import stats
+
+    picks = np.random.default_rng(_SEED).integers(len(first), size=(_RESAMPLES, len(first)))
+    x, y = np.array(first)[picks], np.array(second)[picks]
+    varied = (np.ptp(x, axis=1) > 0) & (np.ptp(y, axis=1) > 0)
+    low, high = np.percentile(
+        (stats.zscore(x[varied], axis=1) * stats.zscore(y[varied], axis=1)).mean(axis=1), [2.5, 97.5]
+    )
+    pearson, spearman = stats.pearsonr(first, second), stats.spearmanr(first, second)
+    return {
+        "pairs": len(first),
+        "pearson": float(pearson.statistic),
+        "pearson_p": float(pearson.pvalue),
+        "pearson_interval": [float(low), float(high)],
+        "spearman": float(spearman.statistic),
+        "spearman_p": float(spearman.pvalue),
+    }
+
+
+def analyse(
+    table: PairTable, tables: Mapping[str, Values], without_source: str | None, wanted: Sequence[float] = ()
+) -> dict[str, Any]:
+    curves, problems = curves_of(table, wanted)
+    areas = areas_of(curves)
+    found = correlations(areas, tables, without_source)
+    problems += [
+        f"There is no correlation with the table {name}: that takes {_LEAST_PAIRS} pairs in both, whose values vary."
+        for name in tables
+        if name not in found
+    ]
+    return {"curves": curves, "correlations": found, "problems": problems}

@@ -1,0 +1,49 @@
+"""Where a run's steps are built, and what it shows meanwhile."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from smtnmt.base.errors import RecipeError
+from smtnmt.base.machine import Resources
+from smtnmt.engine import Output, Reporter, Results, Step, Store, run_steps, stderr_reporter
+from smtnmt.engine.site import Site
+from smtnmt.recipe.loading import load_settings
+
+Executor = Literal["local", "slurm"]
+
+
+def load_site(executor: str, site: Path | None) -> Site | None:
+    if executor not in ("local", "slurm"):
+        raise RecipeError(f"There is no executor {executor}. Choose local or slurm.")
+    if executor == "local":
+        if site:
+            raise RecipeError("A site file is for a cluster. Add --executor slurm, or leave --site out.")
+        return None
+    return load_settings(site, Site) if site else Site()
+
+
+@dataclass(frozen=True)
+class Execution:
+    store: Store
+    resources: Resources
+    site: Site | None = None
+    quiet: bool = False
+
+    def here(self, targets: Iterable[Step | Output]) -> Results:
+        """On this machine, and in silence, so that a faulty file gives one message."""
+        return run_steps(targets, self.store, self.resources)
+
+    def build(self, targets: Iterable[Step | Output], keep_going: bool = False) -> Results:
+        reporter = Reporter if self.quiet else stderr_reporter
+        if self.site is None:
+            return run_steps(targets, self.store, self.resources, reporter(), keep_going)
+        from smtnmt.engine.cluster import run_on_cluster
+
+        return run_on_cluster(targets, self.store, self.resources, self.site, reporter, keep_going)
+
+    def tell(self, *lines: str) -> None:
+        if lines and not self.quiet:
+            print(*lines, sep="\n", file=sys.stderr)

@@ -1,0 +1,22 @@
+"""The recipes that come with smtnmt."""
+
+from pathlib import Path
+
+from smtnmt.base.errors import RecipeError
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A built package holds a copy of the checkout's folder.
+SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
+
+
+def find_recipe(given: Path) -> Path:
+    """A file, or else the shipped recipe of that bare name."""
+    if given.is_file() or len(given.parts) != 1:
+        return given
+    if (name := given.name.removesuffix(".yaml")) in shipped_names():
+        return SHIPPED / f"{name}.yaml"
+    raise RecipeError(f"{given} is no file, and none of the shipped recipes: {', '.join(shipped_names())}.")
