@@ -9,6 +9,12 @@ find_package(Threads REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
+# For scripts/sanitize.
+if(SANITIZE)
+  add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${SANITIZE})
+endif()
+
 add_subdirectory(third_party)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS smtnmt/csrc/*.cc)

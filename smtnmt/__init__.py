@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from smtnmt.recipe.curves import curves
     from smtnmt.recipe.evaluating import evaluate
     from smtnmt.recipe.runner import run
+    from smtnmt.systems.cognates import Cognates
     from smtnmt.systems.model import Model, load
 
-__all__ = ["Model", "SmtnmtError", "curves", "evaluate", "format_results", "load", "run"]
+__all__ = ["Cognates", "Model", "SmtnmtError", "curves", "evaluate", "format_results", "load", "run"]
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
+    "Cognates": "smtnmt.systems.cognates",
     "curves": "smtnmt.recipe.curves",
     "evaluate": "smtnmt.recipe.evaluating",
     "format_results": "smtnmt.evaluation.formats",

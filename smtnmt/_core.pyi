@@ -24,6 +24,12 @@ class _Lexicon(Protocol):
     @property
     def probabilities(self) -> NDArray[Any]: ...
 
+class _WordForms(Protocol):
+    @property
+    def stems(self) -> NDArray[Any]: ...
+    @property
+    def letters(self) -> _Rows: ...
+
 class Vocabulary:
     def __len__(self) -> int: ...
     def encode(self, block: str | bytes, /) -> tuple[bytes, bytes]: ...
@@ -58,6 +64,23 @@ class Aligner:
     def prior_distance(self, tension: float, /) -> float: ...
     def best_links(self, lexicon: _Lexicon, tension: float, links: NDArray[Any], /) -> None: ...
 
+class JointAligner:
+    def __init__(
+        self,
+        source: _Rows,
+        source_letters: _Rows,
+        target: _Rows,
+        target_letters: _Rows,
+        null_probability: float,
+        spelling_prior: float,
+        threads: int,
+        /,
+    ) -> None: ...
+    def iterate(self, learn_jumps: bool, /) -> None: ...
+    def best_links(self, threshold: float, forward: NDArray[Any], reverse: NDArray[Any], /) -> None: ...
+
+def spelling_similarity(left: str, right: str, /) -> float: ...
+
 class Heuristic:
     __members__: ClassVar[dict[str, Heuristic]]
 
@@ -84,6 +107,7 @@ def build_table(
     keep_counts: bool,
     source_marks: NDArray[Any],
     target_marks: NDArray[Any],
+    forms: Sequence[_WordForms],
     threads: int,
     memory: int,
     tmp: bytes,
@@ -96,6 +120,7 @@ class PhraseTable:
     reordering_scores: int
     source_phrases: int
     def __init__(self, path: bytes, /) -> None: ...
+    def translates(self, word: str, /) -> bool: ...
     def moses_lines(self, begin: int, end: int, /) -> tuple[bytes, bytes]: ...
 
 class MosesImporter:
@@ -106,6 +131,20 @@ class MosesImporter:
 
 class LanguageModel:
     def __init__(self, path: bytes, /) -> None: ...
+    def knows(self, word: str, /) -> bool: ...
+    def unigram(self, word: str, /) -> float: ...
+
+class Factor:
+    def __init__(self, labelled: bytes, ending: int, /) -> None: ...
+
+class View:
+    def __init__(self, target: Factor, source: Factor | None, /) -> None: ...
+    def lines(self, aligned: Sequence[tuple[str, str, str]], /) -> bytes: ...
+
+def word_classes(sentences: _Rows, words: int, classes: int, passes: int, /) -> list[int]: ...
+
+class WordOffers:
+    def __init__(self, offers: Sequence[tuple[str, Sequence[float]]], /) -> None: ...
 
 class UsedPhrase:
     begin: int
@@ -131,8 +170,10 @@ class Decoder:
         self,
         table: PhraseTable,
         language_models: Sequence[LanguageModel],
+        views: Sequence[View | None],
         backward: Sequence[int],
         forward: Sequence[int],
+        offer_scores: int,
         weights: Sequence[float],
         stack_size: int,
         beam_width: float,
@@ -141,11 +182,20 @@ class Decoder:
         table_limit: int,
         context_gain: float,
     ) -> None: ...
-    def translate(self, lines: Sequence[str], nbest: int, phrases: bool, threads: int, /) -> NBestLists: ...
+    def translate(
+        self, lines: Sequence[str], offers: dict[str, WordOffers], nbest: int, phrases: bool, threads: int, /
+    ) -> NBestLists: ...
 
 class Pool:
-    def __init__(self, references: Sequence[str], features: int, joiner: str, /) -> None: ...
+    def __init__(self, references: Sequence[str], features: int, joiner: str, count_characters: bool, /) -> None: ...
+    reference_length: int
+    reference_characters: list[int]
     def merge(self, nbest: NBestLists, threads: int, /) -> tuple[int, float]: ...
+
+class Expectation:
+    def __init__(self, pool: Pool, threads: int, /) -> None: ...
+    def counts(self, weights: Sequence[float], /) -> list[float]: ...
+    def gradient(self, slopes: Sequence[float], /) -> list[float]: ...
 
 class LineSearch:
     def __init__(self, pool: Pool, weights: Sequence[float], /) -> None: ...

@@ -55,3 +55,39 @@ def write_data(folder):
         f"dev: {sets['dev']}\ntest:\n  toy: {sets['test']}\n"
     )
     return folder / "data.yaml"
+
+
+_GROUP = {"es": {}, "pt": {"v": "w"}, "it": {"h": "g", "á": "ą"}}
+
+
+def write_group(folder, size=260):
+    """Three toy languages, each in a bitext with a pivot that lacks some sentences of the others."""
+    sentences = list(dict.fromkeys(source for source, _ in sentence_pairs(size, "group")))
+    for number, (language, changes) in enumerate(_GROUP.items()):
+        rows = [f"pivot {text[::-1]}\t{text.translate(str.maketrans(changes))}\n" for text in sentences]
+        (folder / f"en-{language}.tsv").write_text("".join(rows[:number] + rows[number + 1 :]), encoding="utf-8")
+    bitexts = "".join(f"  {language}: en-{language}.tsv\n" for language in _GROUP)
+    (folder / "group.yaml").write_text(f"languages: [es, pt, it]\npivot: en\ntrain:\n{bitexts}")
+    return folder / "group.yaml"
+
+
+ENDINGS = {"": "", "ech": "ach", "ou": "ą", "ů": "ów"}
+STEMS = _words(_generator, 500, "l")
+UNRELATED = {"okn": "szyb", "stůl": "biurk", "pes": "kundel"}
+
+
+def inflected_pairs(count, seed, unseen=0.0):
+    """Nouns take four endings. A share of them is `unseen` in any text made without that."""
+    generator = random.Random(seed)
+
+    def noun():
+        stem = generator.choice(STEMS[-80:] if generator.random() < unseen else [*STEMS[:-80], *list(UNRELATED) * 5])
+        # The unrelated nouns never take the last ending, which is left for analogy to find.
+        ending = generator.choice(list(ENDINGS)[: 3 if stem in UNRELATED else 4])
+        return stem + ending, UNRELATED.get(stem, respell(stem)) + ENDINGS[ending]
+
+    pairs = []
+    for verb in generator.choices(VERBS, k=count):
+        (subject, new_subject), (thing, new_thing) = noun(), noun()
+        pairs.append((f"Ten {subject} {verb} na {thing}.", f"Ten {new_subject} {respell(verb)} na {new_thing}."))
+    return pairs

@@ -139,6 +139,13 @@ def link_or_copy(stored: AnyPath, new: AnyPath) -> None:
         shutil.copyfile(stored, new)
 
 
+def join_files(parts: Iterable[Path], out: Path) -> None:
+    with out.open("wb") as joined:
+        for part in parts:
+            with part.open("rb") as file:
+                shutil.copyfileobj(file, joined)
+
+
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with replacing(path) as file:
         file.writelines(f"{line}\n".encode() for line in lines)

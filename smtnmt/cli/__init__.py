@@ -10,11 +10,16 @@ import click
 from smtnmt.base.errors import SmtnmtError
 
 _COMMANDS = (
+    "init",
     "run",
     "translate",
     "eval",
     "curves",
+    "cognates",
     "data",
+    "doctor",
+    "cache",
+    "completion",
     "export",
     "tokenize",
     "align",

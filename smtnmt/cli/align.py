@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="intersection, union, grow, grow-diag, grow-diag-final, or by default grow-diag-final-and.",
 )
+@click.option("--hmm", is_flag=True, help="Align stems with two HMMs that agree: slower, and better on little data.")
 @click.option("--iterations", type=int, metavar="N", help="Updates of the model.  [default: 4]")
 @click.option("--save-model", type=PATH, metavar="FILE", help="Keep the trained model.")
 @click.option("--model", type=PATH, metavar="FILE", help="Align with a saved model, without training.")
@@ -37,6 +38,7 @@ def command(
     direction: "Directions",
     save_model: Path | None,
     model: Path | None,
+    hmm: bool,
     encoding: str,
     resources: "Resources",
     **flags: Any,
@@ -45,7 +47,9 @@ def command(
     from smtnmt.smt.align import align
     from smtnmt.smt.options import AlignOptions
 
-    options = settings_from(AlignOptions, **flags)
+    if hmm and (model or save_model):
+        raise click.UsageError("The HMMs are not saved. Leave out --hmm, or --model and --save-model.")
+    options = settings_from(AlignOptions, model="hmm" if hmm else None, **flags)
     sys.stdout.buffer.writelines(
         align(source, target, options, resources, directions=direction, model=model, save=save_model, encoding=encoding)
     )

@@ -15,13 +15,15 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
     The tables hold tokenised text: `smtnmt tokenize` prepares input for them and restores their output.
     """
     from smtnmt.base.machine import Resources
-    from smtnmt.smt.decoder import Decoder
+    from smtnmt.smt.decoder import Decoder, default_features
     from smtnmt.smt.moses.export import export_model
-    from smtnmt.systems.manifest import LANGUAGE_MODEL
+    from smtnmt.smt.trained import LANGUAGE_MODEL
     from smtnmt.systems.model import load
 
     model = load(folder)
     if not isinstance(model.translator, Decoder):
         raise click.UsageError(f"{folder} is a neural model. Only a phrase-based one can become a moses.ini.")
+    if len(model.manifest.features) > len(default_features(reordering=True)):
+        raise click.UsageError(f"{folder} has features that Moses lacks: extra scores, views or guessing.")
     order = model.manifest.recipe.lm.order
     export_model(model.translator.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from smtnmt.cli.shared import PATH, cache_option, marian_option, resource_options, write_out
+from smtnmt.cli.shared import PATH, cache_option, complete_recipes, marian_option, resource_options, write_out
 
 if TYPE_CHECKING:
     from smtnmt.base.machine import Resources
 
 
 @click.command("run")
-@click.argument("recipes", nargs=-1, required=True, type=PATH, metavar="RECIPE...")
+@click.argument("recipes", nargs=-1, required=True, type=PATH, metavar="RECIPE...", shell_complete=complete_recipes)
 @click.option("--data", type=PATH, metavar="DATA.yaml", help="The corpora.  [default: the recipe's]")
 @click.option(
     "--size",

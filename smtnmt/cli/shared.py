@@ -27,6 +27,17 @@ marian_option = click.option(
 threads_option = click.option("--threads", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
 
 
+def complete_recipes(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    """Shipped recipes, and files and folders."""
+    from glob import escape, glob
+
+    from smtnmt.recipe.shipped import shipped_names
+
+    paths = map(Path, glob(f"{escape(start)}*"))  # noqa: PTH207
+    files = [f"{path}{'/' * path.is_dir()}" for path in paths if path.is_dir() or path.suffix in (".yaml", ".yml")]
+    return [name for name in shipped_names() if name.startswith(start)] + sorted(files)
+
+
 def resource_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds --threads, --memory and --tmp, which reach the command as `resources`."""
 

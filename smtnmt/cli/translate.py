@@ -12,8 +12,12 @@ _LISTED_AT_ONCE = 10_000
 @click.argument("folder", type=PATH, metavar="MODEL_DIR")
 @click.option(
     "--input-format",
-    type=click.Choice(["text", "sgm", "wmt-xml"]),
-    help="The output has the same.  [default: text, unless the input starts as SGM or WMT XML does]",
+    type=click.Choice(["text", "sgm", "wmt-xml", "po"]),
+    help="The output has the same.  [default: text, unless the input starts as one of the others does]",
+)
+@click.option("--glossary", type=PATH, metavar="FILE", help="Terms, each with a tab and the translation it must get.")
+@click.option(
+    "--source-catalog", type=PATH, metavar="FILE.po", help="For a .po file: translate this one's messages, not the ids."
 )
 @click.option("--nbest", type=click.IntRange(1, 10_000), metavar="N", help="List up to N translations of each line.")
 @click.option("--explain", is_flag=True, help="Show the phrases of each translation, with their scores.")
@@ -32,20 +36,32 @@ _LISTED_AT_ONCE = 10_000
 def command(
     folder: Path,
     input_format: str | None,
+    source_catalog: Path | None,
     nbest: int | None,
     explain: bool,
     form: str,
     encoding: str | None,
     **loading: Any,
 ) -> None:
-    """Translate standard input: raw text line for line, or a whole SGM or WMT XML document."""
+    """Translate standard input: raw text line for line, a whole SGM or WMT XML document, or a .po file's gaps."""
     from smtnmt.base.files import STDIN, read_bytes
-    from smtnmt.corpus.translating import source_lines, translate_stream
+    from smtnmt.corpus.translating import recognise, source_lines, translate_catalog, translate_stream
     from smtnmt.systems.model import load
 
     model = load(folder, **loading)
-    pieces = read_bytes(STDIN)
-    if not (nbest or explain or form == "json"):
+    input_format, pieces = recognise(read_bytes(STDIN), input_format or ("po" if source_catalog else None))
+    listing = nbest or explain or form == "json"
+    if input_format == "po":
+        if listing:
+            raise click.UsageError(
+                "A .po file holds one translation of a message: drop --nbest, --explain and --format."
+            )
+        languages = model.manifest.source, model.manifest.target
+        catalog, notes = translate_catalog(pieces, model.translate, languages, source_catalog, encoding)
+        write_out([catalog])
+        click.echo("\n".join(notes), err=True)
+        return
+    if not listing:
         for lines in translate_stream(pieces, model.translate, model.manifest.target, input_format, encoding):
             write_out(lines)
         return

@@ -37,9 +37,9 @@ def command(
     """Tune the weights of a moses.ini for BLEU on tokenised text, by MERT."""
     from smtnmt.base.files import replacing, require_equal_lines
     from smtnmt.corpus.tokenised import read_tokenised
-    from smtnmt.smt.mert import tune
     from smtnmt.smt.moses.load import load_model
     from smtnmt.smt.options import TuningOptions
+    from smtnmt.smt.tuning import tune
 
     options = settings_from(TuningOptions, **settings)
     sources, references = read_tokenised(source, encoding), read_tokenised(reference, encoding)

@@ -63,6 +63,12 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
     return audit
 
 
+def is_english(text: str, expected: str) -> bool:
+    """Rather than in the expected language. A few words cannot show that."""
+    language = primary_language(expected)
+    return language != "en" and len(text) > 100 and _recognise([text], {language, "en"}) == ["en"]
+
+
 def _recognise(texts: list[str], languages: set[str]) -> list[str]:
     """Which of the languages each text is in. Nothing, if one of them is unknown to the identifier."""
     import py3langid

@@ -15,6 +15,7 @@ class Frontier:
     def __init__(self, steps: Sequence[Step], store: Store, reporter: Reporter) -> None:
         """`steps` has each step after those that it reads."""
         self.results = Results(store, steps)
+        store.hold()
         self._store = store
         self._reporter = reporter
         self._unsettled = len(steps)
@@ -59,6 +60,7 @@ class Frontier:
             step = queue.popleft()
             key = self.results.describe(step).key
             if key not in self._open and (record := self._store.find(key)):
+                self._store.mark_used(key)
                 queue += self._settle(step, record, cached=True)
             else:
                 self._open.setdefault(key, []).append(step)

@@ -4,17 +4,21 @@ steps/KEY/out/, steps/KEY/record.json   a finished step; it appears by one renam
 work/KEY/                               a running or killed step: its draft, its checkpoints, a link to its scratch
 locks/KEY                               held by whoever may touch work/KEY or create steps/KEY
 digests/                                remembered digests of users' files
+in-use                                  locked by runs together, and by pruning alone
 """
 
+import fcntl
 import json
 import os
 import shutil
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from smtnmt.base.errors import SmtnmtError
 from smtnmt.engine.digests import DigestMemory, digest_file, list_files
 from smtnmt.engine.keys import Description
 
@@ -65,6 +69,33 @@ class Store:
             root = platformdirs.user_cache_dir("smtnmt")
         self.root = Path(root).expanduser().absolute()
         self.digests = DigestMemory(self.root / "digests")
+        self._held = False
+
+    def hold(self) -> None:
+        """Keeps pruning away for as long as this object lives."""
+        with suppress(OSError):  # A store that cannot be written to cannot be pruned either.
+            if not self._held:
+                self.root.mkdir(parents=True, exist_ok=True)
+                file = os.open(self.root / "in-use", os.O_RDWR | os.O_CREAT, 0o666)
+                weakref.finalize(self, os.close, file)
+                fcntl.flock(file, fcntl.LOCK_SH)
+                self._held = True
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        if not (self.root / "in-use").exists():
+            yield
+            return
+        with (self.root / "in-use").open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise SmtnmtError(f"A run is using {self.root}. Try again when it has ended.") from None
+            yield
+
+    def mark_used(self, key: str) -> None:
+        with suppress(OSError):
+            os.utime(self.result(key).parent)
 
     def result(self, key: str) -> Path:
         return self.root / "steps" / key / "out"
@@ -72,7 +103,7 @@ class Store:
     def find(self, key: str) -> Record | None:
         """The record of a finished step, unless its files have since been damaged."""
         result = self.result(key)
-        record = _read_record(result.parent)
+        record = read_record(result.parent)
         with suppress(OSError):
             if record and result.is_dir() and all(self._intact(result / n, f) for n, f in record.files.items()):
                 return record
@@ -80,7 +111,7 @@ class Store:
 
     def records(self, kind: str = "*") -> Iterator[Record]:
         """The records of all finished steps of a kind, damaged or not."""
-        return filter(None, map(_read_record, (self.root / "steps").glob(f"{kind}-*")))
+        return filter(None, map(read_record, (self.root / "steps").glob(f"{kind}-*")))
 
     def lock(self, key: str) -> "BaseFileLock":
         from filelock import FileLock
@@ -137,7 +168,7 @@ class Store:
         )
 
 
-def _read_record(folder: Path) -> Record | None:
+def read_record(folder: Path) -> Record | None:
     try:
         values = json.loads((folder / "record.json").read_bytes())
         values["description"] = Description(**values["description"])

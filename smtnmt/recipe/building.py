@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from smtnmt.base.errors import RecipeError
-from smtnmt.nmt.marian import Runtime, require
+from smtnmt.base.errors import RecipeError, ToolError
+from smtnmt.recipe.requirements import missing
 from smtnmt.recipe.sweeps import Variant
 from smtnmt.systems.cleaning import CleanText
 from smtnmt.systems.compose import System, Tools, trained_system
 from smtnmt.systems.data import Data
-from smtnmt.systems.options import SystemOptions, TextOptions
-from smtnmt.text.espeak import transcribe
+from smtnmt.systems.options import TextOptions
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,9 @@ class Builder:
             )
         if (name, seed) not in self.built:
             options = self.variants[name].options.model_copy(update={"seed": seed})
-            self._require_programs(options)
+            given = self.data.given
+            for need in missing(options, self.tools, self.tmp, {given.source, given.target} - given.lexicons.keys()):
+                raise ToolError(need)
             scorers = {}
             for wanted in options.rerank.systems:
                 other = self._scorer(name, wanted)
@@ -64,13 +65,3 @@ class Builder:
                 f"score. The recipe has {', '.join(able) or 'none'}."
             )
         return able[wanted]
-
-    def _require_programs(self, options: SystemOptions) -> None:
-        if options.translator == "neural":
-            Runtime(1, (), self.tools.marian).require_marian()
-            require("ctranslate2", "A neural system")
-        elif options.engine == "moses":
-            self.tools.installed.require(options.align, self.tmp)
-        given = self.data.given
-        for language in {given.source, given.target} - given.lexicons.keys() if options.phonemes.enabled else ():
-            transcribe([], language)

@@ -13,6 +13,7 @@ from smtnmt.base.files import read_blocks
 from smtnmt.base.settings import anchored
 from smtnmt.recipe import faults
 from smtnmt.recipe.nodes import Node, Source, merge, parse
+from smtnmt.recipe.shipped import shipped_recipe
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
@@ -54,7 +55,7 @@ def _read_parent(extends: Node, size: str | None, chain: tuple[Path, ...]) -> No
         raise RecipeError(
             f"{extends.place}: extends should be the path of a file, such as base.yaml, or a list of them."
         )
-    if not (parent := anchored(name)).is_file():
+    if not (parent := anchored(name)).is_file() and not (parent := shipped_recipe(name) or parent).is_file():
         raise RecipeError(f"{extends.place}: extends names {parent}, which is not a file. Check the path.")
     if any(parent.samefile(child) for child in chain):
         circle = " -> ".join(file.name for file in (*chain, parent))

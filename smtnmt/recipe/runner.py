@@ -12,7 +12,8 @@ from typing import Any
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
-from smtnmt.engine import Store
+from smtnmt.engine import Store, plan
+from smtnmt.engine.step import in_order
 from smtnmt.nmt.marian import find_program
 from smtnmt.recipe.building import Builder
 from smtnmt.recipe.data_file import DataFile
@@ -21,12 +22,12 @@ from smtnmt.recipe.group_file import GroupFile
 from smtnmt.recipe.job import Job
 from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings, read_tree
 from smtnmt.recipe.pair_job import PairJob
+from smtnmt.recipe.requirements import missing
 from smtnmt.recipe.schema import Curves, Recipe, load_recipe
 from smtnmt.recipe.shipped import find_recipe
 from smtnmt.recipe.study_job import Point, StudyJob, audit_group
 from smtnmt.recipe.sweeps import Variant
 from smtnmt.smt.moses.installed import Installed
-from smtnmt.smt.native import require_programs
 from smtnmt.systems.cleaning import clean_text
 from smtnmt.systems.compose import COPY, System, Tools, copy_system
 from smtnmt.systems.group import Group
@@ -45,6 +46,28 @@ def check_data(path: Path, execution: Execution) -> Any:
 
 def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None) -> Tools:
     return Tools(Installed(moses, fast_align), find_program(marian) if marian else None)
+
+
+def needs_of(recipe: Path, tools: Tools, store: Store, tmp: Path) -> tuple[list[str], bool]:
+    """What a recipe lacks, and whether its own data has yet to be downloaded."""
+    settings, variants = load_recipe(find_recipe(recipe))
+    spoken: set[str] = set()
+    needs, steps = ["It names no data file: give one with --data."], []
+    if settings.data:
+        try:
+            if settings.curves:
+                needs, steps = [], in_order(load_settings(settings.data, GroupFile).given().train.values())
+            else:
+                given = load_settings(settings.data, DataFile).given()
+                spoken = {given.source, given.target} - given.lexicons.keys()
+                needs, steps = (
+                    [],
+                    in_order(given.skipped.values()) + in_order(pair.source for pair in given.train.values()),
+                )
+        except RecipeError as error:
+            needs = [str(error)]
+    needs += dict.fromkeys(need for each in variants.values() for need in missing(each.options, tools, tmp, spoken))
+    return needs, not all(step.cached for step in plan([step for step in steps if step.online], store))
 
 
 def _group(path: Path, options: TextOptions, seed: int, curves: Curves) -> Group:
@@ -67,7 +90,6 @@ class Request:
         paths = list(dict.fromkeys(map(find_recipe, recipes)))
         if len({path.stem for path in paths}) < len(paths):
             raise RecipeError("Two recipes have the same name, and would share a folder of results. Rename one.")
-        require_programs()
         known: dict[str, None] = {}
         jobs = [
             self._job(path, out if out and len(paths) == 1 else (out or Path("runs")) / path.stem, known)

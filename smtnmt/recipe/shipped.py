@@ -13,10 +13,14 @@ def shipped_names() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
 
 
+def shipped_recipe(name: str) -> Path | None:
+    return SHIPPED / f"{stem}.yaml" if (stem := name.removesuffix(".yaml")) in shipped_names() else None
+
+
 def find_recipe(given: Path) -> Path:
     """A file, or else the shipped recipe of that bare name."""
     if given.is_file() or len(given.parts) != 1:
         return given
-    if (name := given.name.removesuffix(".yaml")) in shipped_names():
-        return SHIPPED / f"{name}.yaml"
+    if found := shipped_recipe(given.name):
+        return found
     raise RecipeError(f"{given} is no file, and none of the shipped recipes: {', '.join(shipped_names())}.")

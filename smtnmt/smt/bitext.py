@@ -23,15 +23,18 @@ class EncodedText:
     words: _core.Vocabulary
     sentences: Rows
 
+    def word_list(self) -> list[str]:
+        return self.words.lines().decode().split("\n")[:-1]
 
-def encode(path: Path, scratch: Scratch, encoding: str) -> EncodedText:
+
+def encode(path: Path, scratch: Scratch, encoding: str, longest: int | None = _core.MAX_ALIGNED_LENGTH) -> EncodedText:
     words = _core.Vocabulary()
     sentences = scratch.rows(map(words.encode, read_tokenised_blocks(path, encoding)))
     renumber(sentences.values, np.frombuffer(words.sort(), np.uint32))
-    for line in np.flatnonzero(sentences.lengths > _core.MAX_ALIGNED_LENGTH)[:1]:
+    for line in np.flatnonzero(sentences.lengths > longest)[:1] if longest else ():
         raise CorpusError(
             f"{path}, line {line + 1}: {sentences.lengths[line]:,} words, but the limit for aligning is "
-            f"{_core.MAX_ALIGNED_LENGTH:,}. Split the text into sentences."
+            f"{longest:,}. Split the text into sentences."
         )
     return EncodedText(path, words, sentences)
 

@@ -1,23 +1,26 @@
 """A loaded phrase-based model, and the search over it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import accumulate, chain, islice
 from operator import mul
 from os import fsencode
 from pathlib import Path
+from typing import Protocol
 
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
-from smtnmt.smt.lm import open_binary
 from smtnmt.smt.native import blaming
 from smtnmt.smt.options import SearchOptions
+from smtnmt.text.glossary import Glossary, parts_of
 from smtnmt.text.hypothesis import Features, Hypothesis, Phrase
 
 # For each kind of reordering model, the score that a monotone step, a swap, a jump left and a jump right take.
 _ORIENTATION_SCORES = {"msd": (0, 1, 2, 2), "mslr": (0, 1, 2, 3), "monotonicity": (0, 1, 1, 1)}
 TRAINED_REORDERING = "msd-bidirectional-fe"
+_SCORES_WITH_EXTRA, _LETTERS_IN_A_WORD = 14, 5  # See csrc/phrases/extra_scores.h.
+_USUAL_REORDERING = [math.log(share) for share in (0.7, 0.1, 0.2)] * 2
 REORDERING_TYPES = [
     f"{orientations}-{direction}-fe"
     for orientations in _ORIENTATION_SCORES
@@ -56,9 +59,21 @@ def reordering_columns(reordering: str | None) -> tuple[list[int], list[int]]:
     return (first, [-1] * 4) if direction == "backward" else ([-1] * 4, first)
 
 
+class Guesser(Protocol):
+    """Translates words that the table lacks."""
+
+    @property
+    def scores(self) -> int: ...
+
+    def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.WordOffers]: ...
+
+
 @dataclass(frozen=True)
 class PhraseModel:
-    """The features are in the order of `default_features`, with one for each language model."""
+    """The features are in the order of `default_features`, with one for each language model.
+
+    Any of the table's extra scores, and then the guesser's, follow the first.
+    """
 
     origin: Path  # For messages.
     table: _core.PhraseTable
@@ -66,6 +81,8 @@ class PhraseModel:
     reordering: str | None
     features: tuple[Feature, ...]
     search: SearchOptions
+    views: tuple[_core.View, ...] = ()  # Of the last language models.
+    guesser: Guesser | None = None
 
     @property
     def weights(self) -> list[float]:
@@ -85,12 +102,12 @@ def open_table(path: Path) -> _core.PhraseTable:
         return _core.PhraseTable(fsencode(path))
 
 
-def trained_model(table_path: Path, language_model: Path, search: SearchOptions) -> PhraseModel:
-    """Opens the files that smtnmt's own training wrote, with the starting weights."""
-    table = open_table(table_path)
-    reordering = TRAINED_REORDERING if table.reordering_scores else None
-    features = default_features(reordering is not None)
-    return PhraseModel(table_path, table, (open_binary(language_model),), reordering, features, search)
+def offer(text: str, table: _core.PhraseTable, scores: Sequence[float]) -> tuple[str, list[float]]:
+    """A translation from outside the table, with the guesser's scores. It reorders as an ordinary word does."""
+    own = [0.0] * table.scores
+    if table.scores == _SCORES_WITH_EXTRA:
+        own[-1] = len(text.replace(" ", "")) / _LETTERS_IN_A_WORD
+    return text, [*own, *scores, *_USUAL_REORDERING[: table.reordering_scores]]
 
 
 def _beam_width(model: PhraseModel) -> float:
@@ -103,15 +120,18 @@ def _beam_width(model: PhraseModel) -> float:
 class Decoder:
     """Translates tokenised lines. It keeps the options of recent phrases, so make one and keep it."""
 
-    def __init__(self, model: PhraseModel, threads: int) -> None:
+    def __init__(self, model: PhraseModel, threads: int, glossary: Glossary | None = None) -> None:
         self.model = model
+        self._glossary = glossary
         self._threads = threads
         self._weights = model.weights
         with blaming(model.origin, ModelError):
             self._decoder = _core.Decoder(
                 model.table,
                 model.language_models,
+                [*[None] * (len(model.language_models) - len(model.views)), *model.views],
                 *reordering_columns(model.reordering),
+                model.guesser.scores if model.guesser else 0,
                 model.weights,
                 stack_size=model.search.stack_size,
                 beam_width=model.search.beam_width or _beam_width(model),
@@ -124,29 +144,44 @@ class Decoder:
             )
 
     def translate(self, lines: Sequence[str]) -> list[str]:
-        with blaming(self.model.origin, ModelError):
-            return self._decoder.translate(lines, 0, False, self._threads).best_texts()
+        return self._search(lines, 0, False)[1].best_texts()
 
     def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
         """Up to `size` distinct translations of each line, with their scores and features; for 0, just the best."""
-        with blaming(self.model.origin, ModelError):
-            return self._decoder.translate(lines, size, False, self._threads)
+        return self._search(lines, size, False)[1]
 
     def hypotheses(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
         """The same lists, with each translation's phrases and links."""
+        searched, found = self._search(lines, size, True)
+        return [
+            [self._hypothesis(line, one) for one in each] for line, each in zip(searched, found.lists(), strict=True)
+        ]
+
+    def _search(self, lines: Sequence[str], size: int, phrases: bool) -> tuple[Sequence[str], _core.NBestLists]:
+        """The lines come back too, with each term of the glossary as one word."""
+        table, guesser, offers = self.model.table, self.model.guesser, {}
+        if self._glossary:
+            joined, blank = list(map(self._glossary.join_terms, lines)), [0.0] * (guesser.scores if guesser else 0)
+            lines = [line for line, _ in joined]
+            for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items():
+                offers[term] = _core.WordOffers([offer(text, table, blank) for text in texts])
         with blaming(self.model.origin, ModelError):
-            lists = self._decoder.translate(lines, size, True, self._threads).lists()
-        return [[self._hypothesis(line, found) for found in each] for line, each in zip(lines, lists, strict=True)]
+            if guesser:
+                offers |= guesser.offers({word for line in lines for word in line.split()}, self._threads)
+            return lines, self._decoder.translate(lines, offers, size, phrases, self._threads)
 
     def _hypothesis(self, line: str, found: _core.Translation) -> Hypothesis:
-        source, target = tuple(line.split()), tuple(found.text.split())
+        words = [parts_of(word) if self._glossary else [word] for word in line.split()]
+        starts = [0, *accumulate(map(len, words))]
+        source, target = tuple(chain.from_iterable(words)), tuple(found.text.split())
         phrases, links, done = [], [], 0
         for used in found.phrases:
             features = used.features
-            texts = " ".join(source[used.begin : used.end]), " ".join(target[done : done + used.length])
+            texts = " ".join(source[starts[used.begin] : starts[used.end]]), " ".join(target[done : done + used.length])
             score = sum(map(mul, features, self._weights))
             phrases.append(Phrase(*texts, score, self._named(features), unknown=bool(features[-1])))
-            links += [(used.begin + left, done + right) for left, right in used.links]
+            for left, right in used.links:
+                links += [(at, done + right) for at in range(*starts[used.begin + left : used.begin + left + 2])]
             done += used.length
         return Hypothesis(
             found.text, found.score, self._named(found.features), source, target, tuple(links), tuple(phrases)

@@ -83,6 +83,13 @@ def binarize(arpa: Path, out: Path) -> None:
     run_program([PROGRAMS / "build_binary", "-i", "probing", arpa.absolute(), out.absolute()])
 
 
+def build(texts: Sequence[Path], out: Path, order: int, resources: Resources) -> None:
+    """One binary model of all the texts."""
+    with resources.workspace() as work:
+        estimate(texts, work / "arpa", order, resources)
+        binarize(work / "arpa", out)
+
+
 def train(
     texts: Sequence[Path],
     tuning: Path | None,

@@ -10,11 +10,14 @@ Heuristic = Literal["intersection", "union", "grow", "grow-diag", "grow-diag-fin
 
 
 class AlignOptions(Settings):
+    model: Literal["diagonal", "hmm"] = Field("diagonal", description="fast_align's, or two HMMs of stems that agree.")
     iterations: int = Field(4, ge=1, le=100, description="Updates of the model. fast_align's default makes four.")
     null_probability: float = Field(0.08, gt=0, lt=1, description="Prior probability that a word has no link.")
     tension: float = Field(4.0, ge=0.1, le=14, description="How strongly links keep to the diagonal, at the start.")
     learn_tension: bool = Field(True, description="Whether the tension is learned from the corpus.")
     alpha: float = Field(0.01, ge=0.001, le=10, description="Dirichlet prior of the variational Bayes update.")
+    stem_length: int = Field(5, ge=1, description="The letters of each word that the HMMs see.")
+    spelling_prior: float = Field(2, ge=0, le=1000, description="The links that the HMMs grant to stems spelt alike.")
     heuristic: Heuristic = Field("grow-diag-final-and", description="How the two directions are combined.")
 
 
@@ -24,12 +27,17 @@ class PhraseOptions(Settings):
     reordering: Literal["msd-bidirectional-fe", "none"] = Field(
         "msd-bidirectional-fe", description="The lexicalised reordering model."
     )
+    extra_scores: bool = Field(False, description="Ten more scores: of stems, counts, unlinked words and spelling.")
 
 
 class LanguageModelOptions(Settings):
     order: int = Field(5, ge=2, le=10, description="Longest n-gram.")
     combine: Literal["interpolate", "concatenate"] = Field(
         "interpolate", description="A model for each corpus, interpolated on the tuning set, or one for all the text."
+    )
+    views: tuple[Literal["classes", "ending-pairs"], ...] = Field(
+        (),
+        description="Further models: of word `classes`, and of `ending-pairs`, each word's ending with its source's.",
     )
 
 
@@ -42,7 +50,24 @@ class SearchOptions(Settings):
     table_limit: int = Field(20, ge=0, le=1_000_000, description="Translations tried for a phrase. 0 tries all.")
 
 
+class GuessingOptions(Settings):
+    spelling: bool = Field(False, description="Whether unknown and rare words are respelt by learned rules.")
+    inflection: bool = Field(
+        False, description="Whether they are translated by analogy with other forms of their stem."
+    )
+    rare: int = Field(20, ge=0, description="A word that the corpus has at most so often gets guesses too.")
+
+    @property
+    def enabled(self) -> bool:
+        return self.spelling or self.inflection
+
+
 class TuningOptions(Settings):
+    method: Literal["mert", "expected"] = Field(
+        "mert", description="Och's line search, or the gradient of the expected score, which suits many features."
+    )
+    chrf_share: float = Field(0.8, ge=0, le=1, description="How much chrF counts beside BLEU in the expected score.")
+    retrain: bool = Field(False, description="Whether the tuning set joins the training text once weights are found.")
     rounds: int = Field(10, ge=0, le=1000, description="Most rounds of decoding and optimising. 0 keeps the defaults.")
     nbest: int = Field(100, ge=1, le=100_000, description="Translations of each sentence that a round adds.")
     restarts: int = Field(20, ge=0, le=10_000, description="Random starting points in each round.")

@@ -15,7 +15,10 @@ from smtnmt.base.progress import Progress, silent
 from smtnmt.corpus.tokenised import reserved_word_error
 from smtnmt.smt.arrays import Scratch
 from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
+from smtnmt.smt.forms import WordForms
 from smtnmt.smt.options import PhraseOptions
+
+_STEM_LENGTH = 5
 
 
 def build_table(
@@ -55,6 +58,7 @@ def build_table(
         keep_counts=keep_counts,
         source_marks=_marks(source_text, invariant),
         target_marks=_marks(target_text, invariant),
+        forms=[WordForms.of(text, _STEM_LENGTH) for text in (source_text, target_text) if options.extra_scores],
         threads=resources.threads,
         memory=resources.memory * 3 // 4,
         tmp=fsencode(resources.tmp),
@@ -63,7 +67,7 @@ def build_table(
 
 
 def _marks(text: EncodedText, invariant: Callable[[str], str | None] | None) -> NDArray[np.uint32]:
-    meanings = map(invariant, text.words.lines().decode().split("\n")[:-1]) if invariant else ()
+    meanings = map(invariant, text.word_list()) if invariant else ()
     return np.array([xxh32_intdigest(meaning.encode()) if meaning else 0 for meaning in meanings], np.uint32)
 
 

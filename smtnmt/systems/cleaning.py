@@ -1,7 +1,7 @@
 """The steps that tokenise, clean and audit the raw text."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,13 @@ from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.tokenise import Tokeniser
 
 TEXT = "text"
-TUNE = "/tune"  # No corpus can have this name.
+# No corpus can have these names. The second is the tuning set as it may be trained on.
+TUNE, RETRAIN = "/tune", "/retrain"
 
 
 @dataclass(frozen=True)
 class CleanText:
-    """Tokenised text by side and name. Monolingual texts are named `mono/NAME`, and the tuning set `TUNE`."""
+    """Tokenised text by side and name. Monolingual texts are named `mono/NAME`, and the tuning set as above."""
 
     languages: tuple[str, str]
     source: Mapping[str, Output]
@@ -68,12 +69,25 @@ def clean_text(data: Data, options: TextOptions) -> CleanText:
         reports={name: step.output("report.json") for name, step in cleaned.items()},
     )
     tune = Parallel(*tokenised("tune", data.tune.source, data.tune.target))
+    scored = (Parallel(*tokenised(name, pair.source, pair.target)) for name, pair in data.scored.items())
+    source, target = tuning_texts(tune, list(scored), options.max_tokens)
     return CleanText(
         languages,
-        {name: cleaned[name].output("source") for name in given.train} | {TUNE: tune.source},
-        {name: step.output("target") for name, step in cleaned.items()} | {TUNE: tune.target},
+        {name: cleaned[name].output("source") for name in given.train} | source,
+        {name: step.output("target") for name, step in cleaned.items()} | target,
         audit.output("audit.json"),
     )
+
+
+def tuning_texts(
+    tune: Parallel, scored: Sequence[Parallel], max_tokens: int
+) -> tuple[dict[str, Output], dict[str, Output]]:
+    """Each side's entries for a `CleanText`. All texts are tokenised."""
+    held_out = tuple(pair.source for pair in scored), tuple(pair.target for pair in scored)
+    kept = Parallel.of(
+        Clean(label="clean tune", sides=(tune.source, tune.target), held_out=held_out, max_tokens=max_tokens)
+    )
+    return {TUNE: tune.source, RETRAIN: kept.source}, {TUNE: tune.target, RETRAIN: kept.target}
 
 
 def tokenising(language: str) -> Pipeline:

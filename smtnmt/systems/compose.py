@@ -84,7 +84,7 @@ def trained_system(
             parts, translator = train_with_moses(name, text, options, tools.installed)
         else:
             parts = train_phrase_based(name, text, options)
-        files |= {manifest.PHRASE_TABLE: parts.table, manifest.LANGUAGE_MODEL: parts.language_model}
+        files |= parts.files
         features = parts.features
         details = {"tuning_bleu": parts.curve} | ({"expansion": text.expansion} if text.expansion else {})
     pairs = {f"train.{corpus}": pair for corpus, pair in data.given.train.items()} | {"tune": data.tune}

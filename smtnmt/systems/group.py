@@ -13,7 +13,7 @@ from smtnmt.corpus.parallel import count_lines, read_pairs, write_pairs, write_r
 from smtnmt.corpus.pivot import join_on_pivot
 from smtnmt.corpus.splitting import hold_out, subset
 from smtnmt.engine import Context, Input, Output, Step, unkeyed
-from smtnmt.systems.cleaning import TEXT, TUNE, CleanText, Tokenise
+from smtnmt.systems.cleaning import TEXT, CleanText, Tokenise, tuning_texts
 from smtnmt.systems.data import Data, GivenData, Parallel, pair_paths
 from smtnmt.systems.options import TextOptions
 
@@ -75,7 +75,9 @@ class Group:
             given.tests
         )
         self._tune = self._tokenised("dev", self.dev)
-        unseen = [self._tune, *(self._tokenised(name, test) for name, test in self.tests.items())]
+        self._scored = [self._tokenised(name, test) for name, test in self.tests.items()]
+        self._max_tokens = options.max_tokens
+        unseen = [self._tune, *self._scored]
         cleaned = CleanRows(
             label="clean the joined corpus",
             sides=tuple(self._tokenised("train", given.train).values()),
@@ -106,7 +108,8 @@ class Group:
 
         tests = {test: pair(texts) for test, texts in self.tests.items()}
         given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, pair(self.dev), tests, {})
-        first, second = ({name: train[language], TUNE: self._tune[language]} for language in (source, target))
+        tuning = tuning_texts(pair(self._tune), list(map(pair, self._scored)), self._max_tokens)
+        first, second = ({name: train[code]} | texts for code, texts in zip((source, target), tuning, strict=True))
         return Data(given, pair(self.dev), pair(self.dev), None, tests), CleanText(
             (source, target), first, second, None
         )

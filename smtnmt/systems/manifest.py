@@ -15,7 +15,6 @@ from smtnmt.systems.options import SystemOptions
 FORMAT = 1
 MANIFEST = "manifest.json"
 PIPELINES = SOURCE_PIPELINE, TARGET_PIPELINE = "source", "target"
-PHRASE_TABLE, LANGUAGE_MODEL = "phrases.bin", "lm.kenlm"
 VOCABULARY, TO_IPA, TO_TEXT = "vocabulary.json", "source-ipa", "source-text"
 
 _BLOCK = 1 << 20

@@ -1,6 +1,6 @@
 """A trained system, loaded from its folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -12,11 +12,13 @@ from smtnmt.base.files import AnyPath
 from smtnmt.base.gpus import choose_gpus
 from smtnmt.base.machine import Resources
 from smtnmt.nmt.marian import Runtime, find_program
-from smtnmt.smt.decoder import Decoder, trained_model
+from smtnmt.smt.decoder import Decoder
 from smtnmt.systems import manifest as layout
 from smtnmt.systems.options import RIGHT_TO_LEFT
+from smtnmt.systems.phrase_based import open_model
 from smtnmt.systems.piped import Pipelines, Translator
 from smtnmt.systems.reranking import Lists, Scorer, add_scores, rerank
+from smtnmt.text.glossary import Glossary
 from smtnmt.text.hypothesis import Hypothesis
 from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.tokenise import invariant
@@ -24,18 +26,24 @@ from smtnmt.text.tokenise import invariant
 if TYPE_CHECKING:
     from smtnmt.nmt.networks import Networks
 
+Terms = AnyPath | Mapping[str, str]
+
 _LINES_AT_ONCE = 10_000
 
 
 class Model:
-    def __init__(self, folder: Path, runtime: Runtime, precision: str | None = None) -> None:
+    def __init__(
+        self, folder: Path, runtime: Runtime, precision: str | None = None, glossary: Terms | None = None
+    ) -> None:
         self.folder = folder
         self.manifest = layout.read_manifest(folder)
         self._options = options = self.manifest.recipe
         self._runtime = runtime
         self._precision = precision
         self._pipelines = Pipelines(*(Pipeline.load(folder / side) for side in layout.PIPELINES))
-        self.translator = self._neural() if options.translator == "neural" else self._phrase_based()
+        if glossary is not None and options.translator == "neural":
+            raise ModelError(f"{folder} is a neural model, which cannot be held to a glossary. Use a phrase-based one.")
+        self.translator = self._neural() if options.translator == "neural" else self._phrase_based(glossary)
 
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each string. A line break inside a string counts as a space."""
@@ -117,10 +125,20 @@ class Model:
         to_text = Pipeline.load(self.folder / layout.TO_TEXT) if self._options.phonemes.text_path else None
         return Multiway(self._directions[0], Pipeline.load(self.folder / layout.TO_IPA), to_text)
 
-    def _phrase_based(self) -> Translator:
-        files = self.folder / layout.PHRASE_TABLE, self.folder / layout.LANGUAGE_MODEL
-        untuned = trained_model(*files, self._options.search)
-        return Decoder(replace(untuned, origin=self.folder, features=self.manifest.features), self._runtime.threads)
+    def _phrase_based(self, terms: Terms | None) -> Translator:
+        options, files = self._options, {path.name: path for path in self.folder.iterdir()}
+        untuned = open_model(files, options.search, options.lm.views, options.guessing)
+        tuned = replace(untuned, origin=self.folder, features=self.manifest.features)
+        return Decoder(tuned, self._runtime.threads, None if terms is None else self._glossary(terms))
+
+    def _glossary(self, terms: Terms) -> Glossary:
+        from smtnmt.corpus.glossary import read_glossary
+
+        if isinstance(terms, Mapping):
+            entries = [(term, text) for term, text in terms.items() if term and text]
+        else:
+            entries = read_glossary(Path(terms), self.manifest.source, self.manifest.target)
+        return Glossary(entries, self._pipelines.source, self._pipelines.target)
 
 
 def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
@@ -134,12 +152,14 @@ def load(
     folder: AnyPath,
     threads: int | None = None,
     *,
+    glossary: Terms | None = None,
     device: str = "auto",
     precision: str | None = None,
     marian: AnyPath | None = None,
 ) -> Model:
     """Opens a model folder that `run` wrote. Translation uses all cores, unless `threads` says otherwise.
 
+    A `glossary`, as a file or a dict, has translations that terms must get.
     The rest is for neural models: `device` is `auto`, `cpu`, `cuda` or `cuda:N`; `precision` is `float32` or `int8`;
     and `marian` is the folder of your own build.
     """
@@ -148,4 +168,4 @@ def load(
     runtime = Runtime(
         Resources.resolve(threads).threads, choose_gpus(device), find_program(Path(marian)) if marian else None
     )
-    return Model(Path(folder), runtime, precision)
+    return Model(Path(folder), runtime, precision, glossary)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.engine import Context, File, Input, Step, unkeyed
+from smtnmt.smt import trained
 from smtnmt.smt.decoder import Feature, default_features
 from smtnmt.smt.moses import installed as moses
 from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
@@ -16,8 +17,9 @@ from smtnmt.smt.moses.installed import Installed, MosesModel
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, convert_tables
 from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions, TuningOptions
 from smtnmt.systems.data import Parallel
+from smtnmt.systems.language_models import language_model_of
 from smtnmt.systems.options import SystemOptions
-from smtnmt.systems.phrase_based import Align, PhraseBasedParts, language_model_of, write_tuning
+from smtnmt.systems.phrase_based import Align, PhraseBasedParts, write_tuning
 from smtnmt.systems.piped import Pipelines
 from smtnmt.systems.text import PreparedText
 from smtnmt.text.pipeline import Pipeline
@@ -72,7 +74,7 @@ def train_with_moses(
         label=f"{name}: mert-moses.pl", decoding=decoding, corpus=text.tune, options=options.tuning, seed=options.seed
     )
     table = ConvertTables(label=f"{name}: convert tables", tables=tables).output("table")
-    parts = PhraseBasedParts(table, language_model, tuning)
+    parts = PhraseBasedParts({trained.PHRASE_TABLE: table, trained.LANGUAGE_MODEL: language_model}, tuning)
     pipelines = text.source_pipeline, text.target_pipeline
     translator = partial(MosesTranslate, decoding=decoding, features=parts.features, pipelines=pipelines)
     return parts, translator

@@ -6,7 +6,14 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from smtnmt.base.settings import Settings, anchored
 from smtnmt.nmt.options import NetworkOptions, NeuralOptions, TrainingOptions, is_prenorm
-from smtnmt.smt.options import AlignOptions, LanguageModelOptions, PhraseOptions, SearchOptions, TuningOptions
+from smtnmt.smt.options import (
+    AlignOptions,
+    GuessingOptions,
+    LanguageModelOptions,
+    PhraseOptions,
+    SearchOptions,
+    TuningOptions,
+)
 from smtnmt.text.replace import read_rules
 
 
@@ -63,6 +70,7 @@ class SystemOptions(Settings):
     phrases: PhraseOptions = Field(default_factory=PhraseOptions)
     lm: LanguageModelOptions = Field(default_factory=LanguageModelOptions)
     search: SearchOptions = Field(default_factory=SearchOptions)
+    guessing: GuessingOptions = Field(default_factory=GuessingOptions)
     tuning: TuningOptions = Field(default_factory=TuningOptions)
     moses: MosesOptions = Field(default_factory=MosesOptions)
     network: NetworkOptions = Field(default_factory=NetworkOptions)
@@ -102,6 +110,11 @@ class SystemOptions(Settings):
             return "only Marian decodes ensembles, and it decodes pre-norm models wrongly. Set neural.models to 1"
         if not neural and self.engine == "moses" and self.scorers:
             return "Moses' translations cannot be reranked. Remove `rerank`, or `engine: moses`"
+        own = self.phrases.extra_scores or self.lm.views or self.guessing.enabled or self.tuning.retrain
+        if not neural and self.engine == "moses" and (own or self.tuning.method != "mert"):
+            return "Moses has no extra scores, views, guessing, retraining or expected score. Remove `engine: moses`"
+        if not neural and self.guessing.enabled and (self.text.bpe_merges or self.text.replace):
+            return "guessing works on whole words as they are spelt. Remove text.bpe_merges and text.replace"
         features = FIRST_PASS, WORDS, *self.scorers
         if len(set(features)) < len(features):
             return f"rerank.systems must name each system once, and none of {FIRST_PASS}, {WORDS} and {RIGHT_TO_LEFT}"

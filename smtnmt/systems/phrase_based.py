@@ -1,17 +1,26 @@
 """The steps that train a phrase-based system."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Output, Step
-from smtnmt.smt import lm
-from smtnmt.smt.decoder import Feature, trained_model
-from smtnmt.smt.mert import tune
-from smtnmt.smt.options import AlignOptions, LanguageModelOptions, PhraseOptions, SearchOptions, TuningOptions
+from smtnmt.smt.decoder import Feature, PhraseModel
+from smtnmt.smt.guessing.guesser import with_guesser
+from smtnmt.smt.options import (
+    AlignOptions,
+    GuessingOptions,
+    PhraseOptions,
+    SearchOptions,
+    TuningOptions,
+)
+from smtnmt.smt.trained import LANGUAGE_MODEL, PHRASE_TABLE, trained_model
+from smtnmt.smt.tuning import tune
 from smtnmt.systems.data import Parallel
+from smtnmt.systems.guessing import guessing_files
+from smtnmt.systems.language_models import language_model_of, view_files
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.text import PreparedText
 from smtnmt.text.bpe import CONTINUES
@@ -23,8 +32,7 @@ _MEGABYTE = 1 << 20
 
 @dataclass(frozen=True)
 class PhraseBasedParts:
-    table: Input
-    language_model: Input
+    files: Mapping[str, Input]  # By their names in a model folder.
     tuning: Step
 
     @property
@@ -41,7 +49,33 @@ def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> 
     (out / "bleu.json").write_text(json.dumps(curve))
 
 
+def open_model(
+    files: Mapping[str, Path], search: SearchOptions, views: tuple[str, ...], guessing: GuessingOptions
+) -> PhraseModel:
+    """With the starting weights."""
+    model = trained_model(files, search, views)
+    return with_guesser(model, files, guessing) if guessing.enabled else model
+
+
 def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) -> PhraseBasedParts:
+    files = _model_files(name, text, options)
+    tuning = Tune(
+        label=f"{name}: tune",
+        files=files,
+        corpus=text.tune,
+        search=options.search,
+        views=options.lm.views,
+        guessing=options.guessing,
+        options=options.tuning.model_copy(update={"retrain": False}),
+        seed=options.seed,
+        subwords=bool(options.text.bpe_merges),
+    )
+    if options.tuning.retrain:
+        files = _model_files(f"{name}, retrained", text.with_tuning_set(), options)
+    return PhraseBasedParts(files, tuning)
+
+
+def _model_files(name: str, text: PreparedText, options: SystemOptions) -> dict[str, Input]:
     # Always in the languages' alphabetical order, so that the two directions of a pair share one alignment.
     backwards = text.languages[0] > text.languages[1]
     links = Align(
@@ -56,29 +90,11 @@ def train_phrase_based(name: str, text: PreparedText, options: SystemOptions) ->
         options=options.phrases,
         keep_invariants=options.text.keep_invariants,
     )
-    language_model = language_model_of(name, text, options.lm)
-    tuning = Tune(
-        label=f"{name}: tune",
-        table=table.output("table"),
-        language_model=language_model,
-        corpus=text.tune,
-        search=options.search,
-        options=options.tuning,
-        seed=options.seed,
-        subwords=bool(options.text.bpe_merges),
-    )
-    return PhraseBasedParts(table.output("table"), language_model, tuning)
-
-
-def language_model_of(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
-    if options.combine == "concatenate" or len(text.target_texts) == 1:
-        texts = tuple(text.target_texts.values())
-        return EstimateLanguageModel(label=f"{name}: language model", texts=texts, order=options.order).output("lm")
-    parts = tuple(
-        EstimatePart(label=f"{name}: language model of {corpus}", text=words, order=options.order).output()
-        for corpus, words in text.target_texts.items()
-    )
-    return Interpolate(label=f"{name}: interpolate language models", parts=parts, tuning=text.tune.target).output("lm")
+    files = {PHRASE_TABLE: table.output("table"), LANGUAGE_MODEL: language_model_of(name, text, options.lm)}
+    for view in options.lm.views:
+        files |= view_files(name, text, links, view)
+    texts = tuple(text.target_texts.values())
+    return files | guessing_files(name, text.train, links, texts, options.guessing, options.seed)
 
 
 # NumPy is imported where it is used, since a run that finds its steps cached has no need of it.
@@ -132,59 +148,14 @@ class BuildTable(Step):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class EstimateLanguageModel(Step):
-    texts: tuple[Input, ...]
-    order: int
-
-    def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 20 * input_bytes
-
-    def run(self, context: Context) -> None:
-        arpa = context.resources.tmp / "arpa"
-        lm.estimate([context.path(text) for text in self.texts], arpa, self.order, context.resources)
-        lm.binarize(arpa, context.out / "lm")
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class EstimatePart(Step):
-    """Writes nothing for a corpus that cleaning has left empty."""
-
-    text: Input
-    order: int
-
-    def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 20 * input_bytes
-
-    def run(self, context: Context) -> None:
-        if (text := context.path(self.text)).stat().st_size:
-            lm.estimate([text], context.out, self.order, context.resources, part=True)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Interpolate(Step):
-    libraries = ("numpy", "scipy")
-
-    parts: tuple[Input, ...]
-    tuning: Input
-
-    def memory(self, input_bytes: int) -> int:
-        return 1024 * _MEGABYTE + 2 * input_bytes
-
-    def run(self, context: Context) -> None:
-        parts = [folder for folder in map(context.path, self.parts) if any(folder.iterdir())]
-        arpa = context.resources.tmp / "arpa"
-        lm.interpolate(parts, context.path(self.tuning), arpa, context.resources)
-        lm.binarize(arpa, context.out / "lm")
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Tune(Step):
     threaded = True
 
-    table: Input
-    language_model: Input
+    files: Mapping[str, Input]
     corpus: Parallel
     search: SearchOptions
+    views: tuple[str, ...]
+    guessing: GuessingOptions
     options: TuningOptions
     seed: int
     subwords: bool
@@ -193,7 +164,9 @@ class Tune(Step):
         return 1024 * _MEGABYTE + input_bytes
 
     def run(self, context: Context) -> None:
-        model = trained_model(context.path(self.table), context.path(self.language_model), self.search)
+        model = open_model(
+            {name: context.path(file) for name, file in self.files.items()}, self.search, self.views, self.guessing
+        )
         sources, references = (list(read_lines(path)) for path in self.corpus.paths(context))
         threads, joiner = context.resources.threads, CONTINUES if self.subwords else ""
         tuned = tune(model, sources, references, self.options, self.seed, threads, context.progress, joiner)

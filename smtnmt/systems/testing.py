@@ -9,7 +9,7 @@ from pathlib import Path
 
 from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Step, unkeyed
-from smtnmt.smt.mert import optimise
+from smtnmt.smt.tuning import optimise
 from smtnmt.systems.cleaning import TEXT, tokenising
 from smtnmt.systems.model import Model
 from smtnmt.systems.neural import runtime_of

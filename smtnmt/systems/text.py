@@ -5,14 +5,13 @@ share those steps.
 """
 
 import json
-import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_batches, read_blocks
+from smtnmt.base.files import join_files, read_batches, read_blocks
 from smtnmt.engine import Context, Input, Output, Step
-from smtnmt.systems.cleaning import TEXT, TUNE, CleanText, tokenising, write_forward
+from smtnmt.systems.cleaning import RETRAIN, TEXT, TUNE, CleanText, tokenising, write_forward
 from smtnmt.systems.data import Parallel, pair_paths
 from smtnmt.systems.options import TextOptions
 from smtnmt.text.bpe import Segmenter
@@ -30,10 +29,17 @@ class PreparedText:
     target_texts: Mapping[str, Input]  # Each corpus's target side, and each monolingual text.
     tune: Parallel
     expansion: Output | None  # JSON: each corpus's length after BPE, as a percentage.
+    retrain: Parallel | None = None  # The tuning set, without any sentence that is scored.
 
     @property
     def mono(self) -> tuple[Input, ...]:
         return tuple(text for name, text in self.target_texts.items() if name.startswith("mono/"))
+
+    def with_tuning_set(self) -> "PreparedText":
+        assert self.retrain
+        joined = JoinCorpora(label="join corpora and tuning set", corpora=(self.train, self.retrain))
+        texts = {**self.target_texts, RETRAIN: self.retrain.target}
+        return replace(self, train=Parallel.of(joined, "train."), target_texts=texts)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Side:
 
     @property
     def training(self) -> tuple[Output, ...]:
-        return tuple(text for name, text in self.texts.items() if name != TUNE)
+        return tuple(text for name, text in self.texts.items() if name not in (TUNE, RETRAIN))
 
     def through(self, verb: str, transform: Step) -> "Side":
         history = (*self.history, verb)
@@ -90,7 +96,9 @@ def with_bpe(source: Side, target: Side, merges: int) -> tuple[Side, Side]:
 
 
 def join_corpora(source: Side, target: Side) -> Parallel:
-    pairs = tuple(Parallel(text, target.texts[name]) for name, text in source.texts.items() if name != TUNE)
+    pairs = tuple(
+        Parallel(text, target.texts[name]) for name, text in source.texts.items() if name not in (TUNE, RETRAIN)
+    )
     return Parallel.of(JoinCorpora(label=f"join corpora after {source.stage}", corpora=pairs), "train.")
 
 
@@ -108,14 +116,15 @@ def prepare_text(clean: CleanText, options: TextOptions) -> PreparedText:
         source.pipeline(),
         target.pipeline(),
         join_corpora(source, target),
-        {name: text for name, text in target.texts.items() if name != TUNE},
+        {name: text for name, text in target.texts.items() if name not in (TUNE, RETRAIN)},
         Parallel(source.texts[TUNE], target.texts[TUNE]),
         expansion,
+        Parallel(source.texts[RETRAIN], target.texts[RETRAIN]),
     )
 
 
 def _by_corpus(source: Side, target: Side) -> dict[str, tuple[Output, ...]]:
-    names = (name for name in target.texts if name != TUNE)
+    names = (name for name in target.texts if name not in (TUNE, RETRAIN))
     return {name: tuple(side.texts[name] for side in (source, target) if name in side.texts) for name in names}
 
 
@@ -193,10 +202,7 @@ class JoinCorpora(Step):
 
     def run(self, context: Context) -> None:
         for side, out in enumerate(pair_paths(context.out, "train.")):
-            with out.open("wb") as joined:
-                for corpus in self.corpora:
-                    with corpus.paths(context)[side].open("rb") as part:
-                        shutil.copyfileobj(part, joined)
+            join_files((corpus.paths(context)[side] for corpus in self.corpora), out)
             if not out.stat().st_size:
                 raise CorpusError(
                     "No training pair is left: each is empty, too long, or also in a dev or test set. "

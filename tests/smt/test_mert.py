@@ -8,10 +8,10 @@ from smt.toy_model import SOURCE_WORDS, ToyModel
 from smtnmt import _core
 from smtnmt.base.errors import TrainingError
 from smtnmt.smt.decoder import Decoder
-from smtnmt.smt.mert import tune
 from smtnmt.smt.moses.ini import read_ini
 from smtnmt.smt.moses.load import load_model
 from smtnmt.smt.options import TuningOptions
+from smtnmt.smt.tuning import tune
 
 TOKEN_BLEU = BLEU(tokenize="none", smooth_method="floor", smooth_value=0.1)
 
@@ -37,7 +37,7 @@ def random_lists(generator):
 def test_the_line_search_finds_the_best_step(seed):
     generator = random.Random(seed)
     references, lists = random_lists(generator)
-    pool = _core.Pool(references, 3, "")
+    pool = _core.Pool(references, 3, "", False)
     added, first_bleu = pool.merge(_core.NBestLists(lists), 2)
     assert (added, pool.merge(_core.NBestLists(lists), 2)[0]) == (sum(map(len, lists)), 0)
     assert 100 * first_bleu == pytest.approx(TOKEN_BLEU.corpus_score([t[0].text for t in lists], [references]).score)
@@ -77,7 +77,7 @@ def test_tuning_recovers_hidden_weights(tmp_path, resources):
 def test_subwords_are_scored_as_whole_words():
     def bleu(text):
         lists = _core.NBestLists([[_core.Translation(text, 0, [0])]])
-        return 100 * _core.Pool(["a b@@ c d e fg"], 1, "@@").merge(lists, 1)[1]
+        return 100 * _core.Pool(["a b@@ c d e fg"], 1, "@@", False).merge(lists, 1)[1]
 
     assert bleu("a bc d e f@@ g@@") == pytest.approx(100)
     assert bleu("a b@@ x d e fg") == pytest.approx(TOKEN_BLEU.corpus_score(["a bx d e fg"], [["a bc d e fg"]]).score)

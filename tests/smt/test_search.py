@@ -7,10 +7,11 @@ from command import lines_of, smtnmt
 from smt.toy_model import SOURCE_WORDS, ToyModel
 
 from smtnmt.base.errors import ModelError
-from smtnmt.smt.decoder import Decoder, trained_model
+from smtnmt.smt.decoder import Decoder
 from smtnmt.smt.moses.ini import read_ini
 from smtnmt.smt.moses.load import load_model
 from smtnmt.smt.options import SearchOptions
+from smtnmt.smt.trained import trained_model
 
 NO_PRUNING = {"stack": 1_000_000, "beam-threshold": 0}
 
@@ -58,7 +59,9 @@ def test_a_damaged_table_never_crashes_the_decoder(trained, tmp_path):
             damaged[position] = generator.randrange(256)
         (tmp_path / "table").write_bytes(damaged)
         try:
-            model = trained_model(tmp_path / "table", trained.model / "lm.kenlm", SearchOptions(stack_size=2))
+            model = trained_model(
+                {"phrases.bin": tmp_path / "table", "lm.kenlm": trained.model / "lm.kenlm"}, SearchOptions(stack_size=2)
+            )
             assert len(Decoder(model, threads=1).translate(lines)) == len(lines)
         except ModelError:
             refused += 1

@@ -129,3 +129,11 @@ def test_odd_references_are_scored_with_a_warning(trained, tmp_path):
         "run", RECIPE, "--data", data, "--cache", trained.cache, "--out", tmp_path / "out", "--only", "copy"
     ).stderr
     assert "reference, 1 lines are empty" in log and "decomposed" in log
+
+
+def test_a_glossary_matches_whole_words_under_any_pipeline(variants):
+    noun = toy.NOUNS[0]
+    for name in SYSTEMS:
+        model = load(variants.out / name / "model", glossary={noun: "żółty krokodyl", noun[:2]: "błąd"})
+        assert model.translate([f"{noun.capitalize()} {toy.VERBS[0]} {noun}."])[0].lower().count("żółty krokodyl") == 2
+        assert "błąd" not in model.translate([f"{noun[:2]}xxx"])[0]

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import polib
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_blocks, read_bytes
+from smtnmt.base.files import decode_blocks, read_bytes
 from smtnmt.text.normalise import normalise
 
 # A menu label such as "Save _As", whose underscore marks the keyboard shortcut.
@@ -59,14 +60,20 @@ def parse_mo(name: object, content: bytes) -> Catalog:
         raise CorpusError(f"{name} is not a sound .mo file: {cause}. Compile it again, or name the .po file.") from None
 
 
-def read_po(path: Path, encoding: str | None, tmp: Path) -> Catalog:
+def parse_po(name: object, pieces: Iterator[bytes], encoding: str | None, tmp: Path | None = None) -> polib.POFile:
     """The catalog's header settles its encoding, if none is given."""
-    declared = _CHARSET.search(next(read_bytes(path), b""))
+    declared = _CHARSET.search(start := next(pieces, b""))
     with NamedTemporaryFile(dir=tmp) as plain:
-        blocks = read_blocks(path, encoding or (declared[1].decode() if declared else "utf-8"))
+        blocks = decode_blocks(
+            name, chain([start], pieces), encoding or (declared[1].decode() if declared else "utf-8")
+        )
         plain.writelines(block.replace("\r", " ").encode() for block in blocks)
         plain.flush()
         try:
-            return Catalog.of(polib.pofile(plain.name, encoding="utf-8"))
+            return polib.pofile(plain.name, encoding="utf-8")
         except (OSError, ValueError) as cause:
-            raise CorpusError(f"{str(cause).replace(plain.name, str(path))}. Mend the catalog.") from None
+            raise CorpusError(f"{str(cause).replace(plain.name, str(name))}. Mend the catalog.") from None
+
+
+def read_po(path: Path, encoding: str | None, tmp: Path) -> Catalog:
+    return Catalog.of(parse_po(path, read_bytes(path), encoding, tmp))

@@ -1,6 +1,8 @@
 #include "align/aligner.h"
+#include "align/joint_aligner.h"
 #include "align/symmetrize.h"
 #include "bindings/bindings.h"
+#include "text/spelling.h"
 
 namespace smtnmt {
 namespace {
@@ -60,6 +62,23 @@ void bind_align(py::module_& module) {
         const auto out = view<std::uint16_t>(links);
         without_gil([&] { aligner.best_links(table, tension, out); });
       });
+  py::class_<JointAligner>(module, "JointAligner")
+      .def(py::init([](py::object source, py::object source_letters, py::object target, py::object target_letters,
+                       float null_probability, float spelling_prior, std::size_t threads) {
+             const JointAligner::Text first{view_rows(source), view_rows(source_letters)},
+                 second{view_rows(target), view_rows(target_letters)};
+             return without_gil([&] { return JointAligner(first, second, null_probability, spelling_prior, threads); });
+           }),
+           py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>())
+      .def("iterate", &JointAligner::iterate, ReleaseGil())
+      .def("best_links", [](const JointAligner& aligner, float threshold, py::buffer forward, py::buffer reverse) {
+        const auto of_target = view<std::uint16_t>(forward), of_source = view<std::uint16_t>(reverse);
+        without_gil([&] { aligner.best_links(threshold, of_target, of_source); });
+      });
+  module.def("spelling_similarity", [](const std::u32string& left, const std::u32string& right) {
+    return spelling_similarity(std::vector<std::uint32_t>(left.begin(), left.end()),
+                               std::vector<std::uint32_t>(right.begin(), right.end()));
+  });
   py::enum_<Heuristic>(module, "Heuristic")
       .value("intersection", Heuristic::kIntersection)
       .value("union", Heuristic::kUnion)

@@ -15,20 +15,25 @@ void bind_phrases(py::module_& module) {
       "build_table",
       [](py::object source, py::object target, py::object links, const Vocabulary& source_words,
          const Vocabulary& target_words, const std::string& path, int max_length, bool good_turing, bool reordering,
-         bool keep_counts, py::buffer source_marks, py::buffer target_marks, std::size_t threads, std::size_t memory,
-         const std::string& tmp, const std::function<void(double)>& progress) {
+         bool keep_counts, py::buffer source_marks, py::buffer target_marks, const std::vector<py::object>& forms,
+         std::size_t threads, std::size_t memory, const std::string& tmp, const std::function<void(double)>& progress) {
         const Bitext bitext{view_rows(source), view_rows(target), view_rows(links)};
-        const TableOptions options{max_length,
-                                   good_turing,
-                                   reordering,
-                                   keep_counts,
-                                   view<const std::uint32_t>(source_marks),
-                                   view<const std::uint32_t>(target_marks)};
+        TableOptions options{max_length,
+                             good_turing,
+                             reordering,
+                             keep_counts,
+                             view<const std::uint32_t>(source_marks),
+                             view<const std::uint32_t>(target_marks),
+                             {}};
+        const auto view_forms = [](const py::object& side) {
+          return WordForms{view<const WordId>(side.attr("stems")), view_rows(side.attr("letters"))};
+        };
+        if (!forms.empty()) options.forms = {view_forms(forms.at(0)), view_forms(forms.at(1))};
         without_gil(
             [&] { build_table(bitext, source_words, target_words, options, {threads, memory, tmp}, path, progress); });
       },
       "source"_a, "target"_a, "links"_a, "source_words"_a, "target_words"_a, "path"_a, "max_length"_a, "good_turing"_a,
-      "reordering"_a, "keep_counts"_a, "source_marks"_a, "target_marks"_a, "threads"_a, "memory"_a, "tmp"_a,
+      "reordering"_a, "keep_counts"_a, "source_marks"_a, "target_marks"_a, "forms"_a, "threads"_a, "memory"_a, "tmp"_a,
       "progress"_a);
   py::class_<PhraseTable, std::shared_ptr<PhraseTable>>(module, "PhraseTable")
       .def(py::init<const std::string&>())
@@ -37,6 +42,10 @@ void bind_phrases(py::module_& module) {
       .def_property_readonly("reordering_scores",
                              [](const PhraseTable& table) { return table.header().reordering_scores; })
       .def_property_readonly("source_phrases", &PhraseTable::group_count)
+      .def("translates",
+           [](const PhraseTable& table, std::string_view word) {
+             return table.exact(table.extend(table.all(), table.source_words().find(word))) != PhraseTable::kNoGroup;
+           })
       .def("moses_lines", [](const PhraseTable& table, std::uint64_t begin, std::uint64_t end) {
         const MosesLines lines = without_gil([&] { return format_moses_lines(table, begin, end); });
         return py::make_tuple(py::bytes(lines.phrases), py::bytes(lines.reordering));

@@ -5,8 +5,12 @@ namespace smtnmt {
 
 void bind_search(py::module_& module) {
   using namespace py::literals;
-  py::class_<LanguageModel, std::shared_ptr<LanguageModel>>(module, "LanguageModel")
-      .def(py::init<const std::string&>());
+  py::class_<WordOffers, std::shared_ptr<WordOffers>>(module, "WordOffers")
+      .def(py::init([](const std::vector<std::pair<std::string, std::vector<float>>>& list) {
+        WordOffers offers;
+        for (const auto& [text, scores] : list) offers.list.push_back({text, scores});
+        return offers;
+      }));
   py::class_<UsedPhrase>(module, "UsedPhrase")
       .def_readonly("begin", &UsedPhrase::begin)
       .def_readonly("end", &UsedPhrase::end)
@@ -29,20 +33,26 @@ void bind_search(py::module_& module) {
       });
   py::class_<Decoder>(module, "Decoder")
       .def(py::init([](std::shared_ptr<PhraseTable> table, std::vector<std::shared_ptr<LanguageModel>> language_models,
-                       ReorderingColumns backward, ReorderingColumns forward, std::vector<float> weights,
-                       std::size_t stack_size, float beam_width, float list_beam_width, int distortion_limit,
-                       std::size_t table_limit, float context_gain) {
+                       std::vector<std::shared_ptr<View>> views, ReorderingColumns backward, ReorderingColumns forward,
+                       std::size_t offer_scores, std::vector<float> weights, std::size_t stack_size, float beam_width,
+                       float list_beam_width, int distortion_limit, std::size_t table_limit, float context_gain) {
              return std::make_unique<Decoder>(
-                 Model{table, {language_models.begin(), language_models.end()}, backward, forward}, weights,
+                 Model{table,
+                       {language_models.begin(), language_models.end()},
+                       {views.begin(), views.end()},
+                       backward,
+                       forward,
+                       offer_scores},
+                 weights,
                  SearchOptions{stack_size, beam_width, list_beam_width, distortion_limit, table_limit, context_gain});
            }),
-           "table"_a, "language_models"_a, "backward"_a, "forward"_a, "weights"_a, "stack_size"_a, "beam_width"_a,
-           "list_beam_width"_a, "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
+           "table"_a, "language_models"_a, "views"_a, "backward"_a, "forward"_a, "offer_scores"_a, "weights"_a,
+           "stack_size"_a, "beam_width"_a, "list_beam_width"_a, "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
       .def(
           "translate",
-          [](const Decoder& decoder, const std::vector<std::string>& lines, std::size_t nbest, bool phrases,
-             std::size_t threads) {
-            return decoder.translate(lines, nbest, phrases, std::max<std::size_t>(threads, 1));
+          [](const Decoder& decoder, const std::vector<std::string>& lines, const Offers& offers, std::size_t nbest,
+             bool phrases, std::size_t threads) {
+            return decoder.translate(lines, offers, nbest, phrases, std::max<std::size_t>(threads, 1));
           },
           ReleaseGil());
 }

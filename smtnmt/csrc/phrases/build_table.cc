@@ -116,7 +116,8 @@ class TableBuilder {
 
   void write(const std::string& path) {
     TableHeader header;
-    header.scores = 4;
+    if (options_.forms) extra_.emplace(bitext_, source_, target_, *options_.forms);
+    header.scores = 4 + (extra_ ? ExtraScores::kCount : 0);
     header.counts = options_.keep_counts ? 3 : 0;
     header.reordering_scores = options_.reordering ? kReorderingScores : 0;
     TableWriter writer(path, resources_.tmp, header, source_, target_);
@@ -170,6 +171,7 @@ class TableBuilder {
         const double count = smoothing_.discounted(pair.count);
         values = {std::log(static_cast<float>(count / pair.target_count)), pair.lexical.source_given_target,
                   std::log(static_cast<float>(count / source_count)), pair.lexical.target_given_source};
+        if (extra_) extra_->append(record, {pair.count, source_count, pair.target_count}, values);
         if (options_.keep_counts) {
           for (const float kept : std::array<std::uint64_t, 3>{pair.target_count, source_count, pair.count}) {
             values.push_back(kept);
@@ -198,6 +200,7 @@ class TableBuilder {
   PhraseOrder order_;
   Buckets by_target_, by_source_;
   GoodTuring smoothing_;
+  std::optional<ExtraScores> extra_;
 };
 
 }  // namespace

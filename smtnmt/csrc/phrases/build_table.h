@@ -1,10 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "base/buckets.h"
-#include "phrases/word_table.h"
+#include "phrases/extra_scores.h"
 #include "text/vocabulary.h"
 
 namespace smtnmt {
@@ -17,6 +18,7 @@ struct TableOptions {
   // A number for each word: 0, or a hash of what it stands for if translation must keep it. A pair is extracted only
   // if both sides sum to the same. Empty to extract all pairs.
   std::span<const std::uint32_t> source_marks, target_marks;
+  std::optional<std::array<WordForms, 2>> forms;  // Of the source and the target. With them, entries get ExtraScores.
 };
 
 // Extracts and scores all phrase pairs, and writes them as a PhraseTable. The scores are p(source|target), its lexical

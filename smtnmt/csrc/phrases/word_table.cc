@@ -40,9 +40,12 @@ struct Side {
 
 }  // namespace
 
-WordTable::WordTable(const Bitext& bitext, const Vocabulary& source_words, const Vocabulary& target_words)
-    : null_source_(null_word(source_words)), null_target_(null_word(target_words)) {
-  std::vector<std::uint64_t> source_totals(source_words.size() + 1), target_totals(target_words.size() + 1);
+WordTable::Keys::Keys(const Vocabulary& words, std::span<const WordId> word_stems)
+    : stems(word_stems), null(stems.empty() ? null_word(words) : words.size()), size(words.size() + 1) {}
+
+WordTable::WordTable(const Bitext& bitext, Keys source_keys, Keys target_keys)
+    : source_(source_keys), target_(target_keys) {
+  std::vector<std::uint64_t> source_totals(source_.size), target_totals(target_.size);
   const auto count = [&](WordId source, WordId target) {
     const std::uint64_t words = pack(source, target);
     const auto [at, added] = index_.insert(mix(0, words), [&](std::uint32_t k) { return entries_[k].words == words; });
@@ -58,14 +61,14 @@ WordTable::WordTable(const Bitext& bitext, const Vocabulary& source_words, const
     source_linked.assign(source.size(), false);
     target_linked.assign(target.size(), false);
     for (const Link link : bitext.links[pair]) {
-      count(source[link_source(link)], target[link_target(link)]);
+      count(source_(source[link_source(link)]), target_(target[link_target(link)]));
       source_linked[link_source(link)] = target_linked[link_target(link)] = true;
     }
     for (std::size_t i = 0; i < source.size(); ++i) {
-      if (!source_linked[i]) count(source[i], null_target_);
+      if (!source_linked[i]) count(source_(source[i]), target_.null);
     }
     for (std::size_t j = 0; j < target.size(); ++j) {
-      if (!target_linked[j]) count(null_source_, target[j]);
+      if (!target_linked[j]) count(source_.null, target_(target[j]));
     }
   }
   for (Entry& entry : entries_) {
@@ -83,12 +86,14 @@ WordTable::Weights WordTable::lexical_weights(const Record& pair) const {
   Side source(pair.source().size()), target(pair.target().size());
   for (std::size_t k = 0; k < pair.link_count(); ++k) {
     const std::uint32_t i = link_source(pair.link(k)), j = link_target(pair.link(k));
-    const Entry& entry = find(pair.source()[i], pair.target()[j]);
+    const Entry& entry = find(source_(pair.source()[i]), target_(pair.target()[j]));
     source.add(i, entry.source_given_target);
     target.add(j, entry.target_given_source);
   }
-  return {source.log_weight(pair.source(), [&](WordId word) { return find(word, null_target_).source_given_target; }),
-          target.log_weight(pair.target(), [&](WordId word) { return find(null_source_, word).target_given_source; })};
+  return {source.log_weight(pair.source(),
+                            [&](WordId word) { return find(source_(word), target_.null).source_given_target; }),
+          target.log_weight(pair.target(),
+                            [&](WordId word) { return find(source_.null, target_(word)).target_given_source; })};
 }
 
 }  // namespace smtnmt

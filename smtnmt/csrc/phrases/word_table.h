@@ -17,7 +17,16 @@ struct Bitext {
 // Word translation probabilities in both directions, by counting links. Unlinked words go with the null word.
 class WordTable {
  public:
-  WordTable(const Bitext& bitext, const Vocabulary& source_words, const Vocabulary& target_words);
+  // What one language's words are counted as: themselves, or else their `stems`, which are numbered below its size.
+  struct Keys {
+    Keys(const Vocabulary& words, std::span<const WordId> word_stems = {});
+    WordId operator()(WordId word) const { return stems.empty() ? word : stems[word]; }
+
+    std::span<const WordId> stems;
+    WordId null, size;
+  };
+
+  WordTable(const Bitext& bitext, Keys source_keys, Keys target_keys);
 
   // Natural logs.
   struct Weights {
@@ -36,7 +45,7 @@ class WordTable {
 
   const Entry& find(WordId source, WordId target) const;
 
-  WordId null_source_, null_target_;
+  Keys source_, target_;
   std::vector<Entry> entries_;
   HashIndex index_;
 };

@@ -25,6 +25,7 @@ Decoder::Decoder(Model model, std::vector<float> weights, SearchOptions options)
       option_source_(model_, weights_, options.table_limit, options.context_gain) {
   const int columns = model_.table->header().reordering_scores;
   if (weights_.size() != model_.feature_count() || model_.language_models.empty() ||
+      model_.views.size() != model_.language_models.size() ||
       std::max(std::ranges::max(model_.backward), std::ranges::max(model_.forward)) >= columns) {
     throw InputError("the weights do not fit the model's tables.");
   }
@@ -44,9 +45,9 @@ std::unique_ptr<Decoder::Workspace> Decoder::borrow_workspace() const {
   return workspace;
 }
 
-std::vector<Translation> Decoder::translate(const std::string& line, std::size_t nbest, bool phrases,
-                                            Workspace& workspace) const {
-  workspace.sentence.assign(line, *model_.table, option_source_);
+std::vector<Translation> Decoder::translate(const std::string& line, const Offers& offers, std::size_t nbest,
+                                            bool phrases, Workspace& workspace) const {
+  workspace.sentence.assign(line, *model_.table, offers, option_source_);
   if (!workspace.sentence.length()) {
     const std::vector<float> features = path_features({}, model_);
     return {{"", std::inner_product(features.begin(), features.end(), weights_.begin(), 0.0f), features}};
@@ -66,8 +67,8 @@ std::vector<Translation> Decoder::translate(const std::string& line, std::size_t
   return translations;
 }
 
-NBestLists Decoder::translate(const std::vector<std::string>& lines, std::size_t nbest, bool phrases,
-                              std::size_t threads) const {
+NBestLists Decoder::translate(const std::vector<std::string>& lines, const Offers& offers, std::size_t nbest,
+                              bool phrases, std::size_t threads) const {
   // Long lines go first, so that no thread is left with one at the end.
   std::vector<std::size_t> order(lines.size());
   std::iota(order.begin(), order.end(), 0);
@@ -77,7 +78,7 @@ NBestLists Decoder::translate(const std::vector<std::string>& lines, std::size_t
   std::vector<std::unique_ptr<Workspace>> workspaces(threads);
   parallel_for(lines.size(), threads, [&](std::size_t item, std::size_t thread) {
     if (!workspaces[thread]) workspaces[thread] = borrow_workspace();
-    result.lists[order[item]] = translate(lines[order[item]], nbest, phrases, *workspaces[thread]);
+    result.lists[order[item]] = translate(lines[order[item]], offers, nbest, phrases, *workspaces[thread]);
   });
   const std::lock_guard lock(mutex_);
   for (auto& workspace : workspaces) {

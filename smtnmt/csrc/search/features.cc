@@ -52,14 +52,8 @@ std::vector<UsedPhrase> path_phrases(std::span<const Arc* const> path, const Mod
   for (const Arc* arc : path) {
     const Option& option = *arc->option;
     phrases.push_back({arc->begin, arc->end, option.length, {}, std::vector<float>(model.feature_count())});
-    if (!option.record) {
-      phrases.back().links.emplace_back(0, 0);
-      continue;
-    }
-    const Record record(option.record);
-    for (std::size_t k = 0; k < record.link_count(); ++k) {
-      const std::uint32_t source = link_source(record.link(k)), target = link_target(record.link(k));
-      if (source < arc->end - arc->begin && target < option.length) phrases.back().links.emplace_back(source, target);
+    for (const Link link : option.links(arc->end - arc->begin)) {
+      phrases.back().links.emplace_back(link_source(link), link_target(link));
     }
   }
   if (!path.empty()) add_features(path, model, [&](std::size_t step) { return phrases[step].features.data(); });

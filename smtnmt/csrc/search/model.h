@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lm/language_model.h"
+#include "lm/view.h"
 #include "phrases/table.h"
 
 namespace smtnmt {
@@ -24,17 +25,20 @@ inline Orientation orientation(std::uint32_t previous_begin, std::uint32_t previ
 // For each orientation, which of an entry's reordering scores counts, or -1 for none.
 using ReorderingColumns = std::array<int, kOrientations>;
 
-// What translations are scored with. The feature vector is, in this order: the table's scores, its reordering scores,
-// distortion, one score for each language model, and the word, phrase and unknown-word penalties.
+// What translations are scored with. The feature vector is, in this order: the table's scores, those that only offers
+// have, the reordering scores, distortion, one score for each language model, and the word, phrase and unknown-word
+// penalties.
 // Signs and units are those of Moses.
 struct Model {
   static constexpr float kUnknownWordScore = -100;
 
   std::shared_ptr<const PhraseTable> table;
   std::vector<std::shared_ptr<const LanguageModel>> language_models;
+  std::vector<std::shared_ptr<const View>> views;  // For each language model; null for one of the words themselves.
   ReorderingColumns backward, forward;
+  std::size_t offer_scores;
 
-  std::size_t reordering() const { return table->header().scores; }
+  std::size_t reordering() const { return table->header().scores + offer_scores; }
   std::size_t distortion() const { return reordering() + table->header().reordering_scores; }
   std::size_t language_model(std::size_t k) const { return distortion() + 1 + k; }
   std::size_t word_penalty() const { return language_model(language_models.size()); }

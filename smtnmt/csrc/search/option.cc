@@ -13,4 +13,13 @@ Context Context::of(const LmState* states, const Model& model, const std::vector
   return context;
 }
 
+std::vector<Link> Option::links(std::size_t source_length) const {
+  std::vector<Link> found;
+  for (std::size_t k = 0; k < (record ? Record(record).link_count() : length); ++k) {
+    const Link link = record ? Record(record).link(k) : make_link(0, k);
+    if (link_source(link) < source_length && link_target(link) < length) found.push_back(link);
+  }
+  return found;
+}
+
 }  // namespace smtnmt

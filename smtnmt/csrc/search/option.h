@@ -42,8 +42,11 @@ struct Option {
   // The hash of some text followed by this one is hash * text_factor + text_hash.
   std::uint64_t text_hash, text_factor;
   std::span<const float> scores, reordering;  // Unweighted. Both are empty for an unknown word.
-  const std::uint32_t* record;                // The table's Record, for its links; null for an unknown word.
+  const std::uint32_t* record;                // The table's Record, for its links; null if it is not from there.
   bool unknown;
+
+  // Within the phrase, sorted. One that is not from the table links each of its words to the first source word.
+  std::vector<Link> links(std::size_t source_length) const;
 };
 
 // The best translations of one source phrase. They point into the vectors here, so the object cannot be copied.

@@ -54,7 +54,9 @@ std::shared_ptr<const Options> OptionSource::translations(std::uint64_t group) c
     options = found->second;
   } else {
     lock.unlock();
-    options = make_options(best_candidates(group), {});
+    std::vector<std::string_view> source;
+    for (const WordId word : model_.table->source(group)) source.push_back(model_.table->source_words()[word]);
+    options = make_options(best_candidates(group), source);
     lock.lock();
   }
   if ((shard.recent_options += options->list.size()) > kRecentOptionsInAShard) {
@@ -65,8 +67,21 @@ std::shared_ptr<const Options> OptionSource::translations(std::uint64_t group) c
 }
 
 std::shared_ptr<const Options> OptionSource::unknown(std::string_view word) const {
-  const Candidate candidate{penalties(1) + weights_[model_.unknown_words()] * Model::kUnknownWordScore, 0, {}, {}, {}};
-  return make_options({&candidate, 1}, word);
+  const float score = penalties(1) + weights_[model_.unknown_words()] * Model::kUnknownWordScore;
+  const Candidate candidate{score, 0, {}, {}, {}, nullptr, word};
+  return make_options({&candidate, 1}, {&word, 1});
+}
+
+std::shared_ptr<const Options> OptionSource::offered(std::string_view word, const WordOffers& offers) const {
+  std::vector<Candidate> candidates;
+  for (const auto& [text, values] : offers.list) {
+    if (values.size() != model_.distortion()) throw InputError("the weights do not fit the offered translations.");
+    const auto scores = std::span(values).first(model_.reordering());
+    const float score = std::inner_product(scores.begin(), scores.end(), weights_.begin(),
+                                           penalties(1 + std::ranges::count(text, ' ')));
+    candidates.push_back({finite(score), 0, {}, scores, std::span(values).subspan(scores.size()), nullptr, text});
+  }
+  return make_options(candidates, {&word, 1});
 }
 
 float OptionSource::penalties(std::size_t length) const {
@@ -76,6 +91,7 @@ float OptionSource::penalties(std::size_t length) const {
 float OptionSource::language_score(Phrase target) const {
   float total = 0;
   for (std::size_t k = 0; k < model_.language_models.size(); ++k) {
+    if (model_.views[k]) continue;
     const LanguageModel& language = *model_.language_models[k];
     LmState state = language.no_context();
     float score = 0;
@@ -86,7 +102,7 @@ float OptionSource::language_score(Phrase target) const {
   return total;
 }
 
-// The scores that come back leave out the language models, but the choice does not.
+// The scores that come back leave out the language models, but the choice counts those of words.
 std::vector<OptionSource::Candidate> OptionSource::best_candidates(std::uint64_t group) const {
   std::vector<Candidate> all;
   model_.table->for_each_entry(group, [&](const PhraseTable::Entry& entry) {
@@ -99,8 +115,9 @@ std::vector<OptionSource::Candidate> OptionSource::best_candidates(std::uint64_t
   if (all.size() <= limit_) return all;
 
   // Under positive weights the language models only lower a score, so most candidates lose without them.
-  const auto first_weight = weights_.begin() + model_.language_model(0);
-  const bool only_lower = *std::min_element(first_weight, first_weight + model_.language_models.size()) >= 0;
+  bool only_lower = true;
+  for (std::size_t k = 0; k < model_.views.size(); ++k)
+    only_lower &= model_.views[k] || weights_[model_.language_model(k)] >= 0;
   std::nth_element(all.begin(), all.begin() + limit_, all.end(),
                    [](const Candidate& left, const Candidate& right) { return left.score > right.score; });
   struct Ranked {
@@ -126,12 +143,16 @@ std::vector<OptionSource::Candidate> OptionSource::best_candidates(std::uint64_t
 }
 
 std::shared_ptr<const Options> OptionSource::make_options(std::span<const Candidate> candidates,
-                                                          std::string_view unknown) const {
+                                                          View::Words source) const {
   const PhraseTable::Words& vocabulary = model_.table->target_words();
   auto options = std::make_shared<Options>();
-  std::size_t words = !unknown.empty(), bytes = unknown.size() + 1;
+  const auto length = [](const Candidate& candidate) -> std::size_t {
+    return candidate.record ? candidate.target.size() : 1 + std::ranges::count(candidate.text, ' ');
+  };
+  std::size_t words = 0, bytes = 0;
   for (const Candidate& candidate : candidates) {
-    words += candidate.target.size();
+    words += length(candidate);
+    bytes += candidate.text.size() + 1;
     for (const WordId word : candidate.target) bytes += vocabulary[word].size() + 1;
   }
   // Exact reservations keep the options' pointers valid.
@@ -146,16 +167,17 @@ std::shared_ptr<const Options> OptionSource::make_options(std::span<const Candid
     option.scores = candidate.scores;
     option.reordering = candidate.reordering;
     option.record = candidate.record;
-    option.unknown = candidate.target.empty();
+    option.unknown = !candidate.record && candidate.scores.empty();
     const std::size_t start = options->text.size();
-    if (option.unknown) (options->text += ' ') += unknown;
+    if (!candidate.record) (options->text += ' ') += candidate.text;
     for (const WordId word : candidate.target) (options->text += ' ') += vocabulary[word];
     option.text = std::string_view(options->text).substr(start);
-    option.length = std::max<std::size_t>(1, candidate.target.size());
-    if (std::ranges::count(option.text, ' ') != option.length || option.text.find('\n') != option.text.npos) {
+    option.length = length(candidate);
+    if (!option.length || std::ranges::count(option.text, ' ') != option.length || option.text.ends_with(' ') ||
+        option.text.find("  ") != option.text.npos || option.text.find('\n') != option.text.npos) {
       throw InputError("the phrase table is damaged.");
     }
-    add_language_scores(option, *options);
+    add_language_scores(option, source, *options);
     add_reordering_scores(option);
   }
   std::ranges::sort(options->list, [](const Option& left, const Option& right) {
@@ -165,20 +187,31 @@ std::shared_ptr<const Options> OptionSource::make_options(std::span<const Candid
   return options;
 }
 
-void OptionSource::add_language_scores(Option& option, Options& options) const {
+void OptionSource::add_language_scores(Option& option, View::Words source, Options& options) const {
   constexpr std::uint64_t kTextBase = 0x9e3779b97f4a7c15;
   option.text_factor = 1;
   for_each_token(option.text, [&](std::string_view word) {
     option.text_hash = option.text_hash * kTextBase + std::hash<std::string_view>{}(word);
     option.text_factor *= kTextBase;
   });
+  std::vector<std::string_view> target;
+  std::vector<Link> links;
+  std::string viewed;
   option.words = options.words.data() + options.words.size();
   const LmState* states = options.states.data() + options.states.size();
   for (std::size_t k = 0; k < model_.language_models.size(); ++k) {
     const LanguageModel& language = *model_.language_models[k];
     LmState& state = options.states.emplace_back(language.no_context());
+    if (model_.views[k]) {
+      if (target.empty()) {
+        for_each_token(option.text, [&](std::string_view word) { target.push_back(word); });
+        links = option.links(source.size());
+      }
+      viewed.clear();
+      model_.views[k]->append(source, target, links, viewed);
+    }
     float score = 0;
-    for_each_token(option.text, [&](std::string_view word) {
+    for_each_token(model_.views[k] ? viewed : option.text, [&](std::string_view word) {
       const lm::WordIndex id = language.index(word);
       score += options.words.emplace_back(LmWord{id, language.advance(state, id).score}).score;
     });

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "search/offers.h"
 #include "search/option.h"
 
 namespace smtnmt {
@@ -22,13 +23,17 @@ class OptionSource {
   // The one option of passing a word through.
   std::shared_ptr<const Options> unknown(std::string_view word) const;
 
+  // They point into `offers`.
+  std::shared_ptr<const Options> offered(std::string_view word, const WordOffers& offers) const;
+
  private:
   struct Candidate {
     float score;
     std::uint32_t number;
-    Phrase target;  // Empty for an unknown word.
+    Phrase target;
     std::span<const float> scores, reordering;
     const std::uint32_t* record = nullptr;
+    std::string_view text = {};  // In place of `target` and `record`, if it is not from the table.
   };
 
   struct alignas(128) Shard {
@@ -41,8 +46,8 @@ class OptionSource {
   float penalties(std::size_t length) const;
   float language_score(Phrase target) const;
   std::vector<Candidate> best_candidates(std::uint64_t group) const;
-  std::shared_ptr<const Options> make_options(std::span<const Candidate> candidates, std::string_view unknown) const;
-  void add_language_scores(Option& option, Options& options) const;
+  std::shared_ptr<const Options> make_options(std::span<const Candidate> candidates, View::Words source) const;
+  void add_language_scores(Option& option, View::Words source, Options& options) const;
   void add_reordering_scores(Option& option) const;
 
   const Model& model_;

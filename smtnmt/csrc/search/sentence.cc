@@ -4,7 +4,8 @@
 
 namespace smtnmt {
 
-void Sentence::assign(std::string_view line, const PhraseTable& table, const OptionSource& source) {
+void Sentence::assign(std::string_view line, const PhraseTable& table, const Offers& offers,
+                      const OptionSource& source) {
   words_.clear();
   ids_.clear();
   spans_.clear();
@@ -14,12 +15,15 @@ void Sentence::assign(std::string_view line, const PhraseTable& table, const Opt
     ids_.push_back(table.source_words().find(word));
   });
   for (std::uint32_t begin = 0; begin < length(); ++begin) {
+    const auto offer = offers.find(words_[begin]);
+    const bool is_offered = offer != offers.end() && !offer->second->list.empty();
+    if (is_offered) spans_.push_back({begin + 1, source.offered(words_[begin], *offer->second)});
     PhraseTable::Range range = table.all();
     for (std::uint32_t end = begin + 1; end <= length() && end - begin <= kMaxPhraseLength; ++end) {
       range = table.extend(range, ids_[end - 1]);
       if (const std::uint64_t group = table.exact(range); group != PhraseTable::kNoGroup) {
         spans_.push_back({end, source.translations(group)});
-      } else if (end == begin + 1) {
+      } else if (end == begin + 1 && !is_offered) {
         spans_.push_back({end, source.unknown(words_[begin])});
       }
       if (range.empty()) break;

@@ -18,11 +18,11 @@ class Sentence {
     std::shared_ptr<const Options> options;
   };
 
-  void assign(std::string_view line, const PhraseTable& table, const OptionSource& source);
+  void assign(std::string_view line, const PhraseTable& table, const Offers& offers, const OptionSource& source);
 
   std::uint32_t length() const { return words_.size(); }
 
-  // Shortest first.
+  // Shortest first. A word may have two: its offers, and the table's.
   std::span<const Span> spans_from(std::uint32_t begin) const {
     return {spans_.data() + starts_[begin], spans_.data() + starts_[begin + 1]};
   }

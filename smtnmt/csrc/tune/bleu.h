@@ -42,4 +42,12 @@ class Reference {
   std::size_t length_;
 };
 
+// The same for chrF (Popović 2015), which counts characters and leaves out spaces.
+struct ChrfCounts {
+  static constexpr int kOrder = 6;
+
+  std::array<std::int32_t, kOrder> matches{};
+  std::int32_t length = 0;
+};
+
 }  // namespace smtnmt

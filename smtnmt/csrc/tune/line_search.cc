@@ -32,12 +32,7 @@ std::span<const float> LineSearch::project(const Pool::List& list, const std::ve
       return list.features[axis - direction.begin()];
     }
   }
-  projection_.assign(list.counts.size(), 0);
-  for (std::size_t feature = 0; feature < direction.size(); ++feature) {
-    const float weight = direction[feature], *values = list.features[feature].data();
-    if (weight == 0) continue;
-    for (std::size_t k = 0; k < projection_.size(); ++k) projection_[k] += weight * values[k];
-  }
+  list.scores(direction, projection_);
   return projection_;
 }
 

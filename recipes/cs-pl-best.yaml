@@ -1,0 +1,22 @@
+# The best translations that smtnmt makes on a CPU. It goes beyond the paper, and docs/best.md says what each part adds.
+# Nothing in it is particular to Czech or Polish: --data makes it a recipe for any related pair.
+
+data: data/cs-pl-catalogs.yaml
+seed: 1
+
+align: {model: hmm}
+phrases: {max_length: 7, extra_scores: true}
+lm:
+  combine: concatenate
+  views: [classes, ending-pairs]
+guessing: {spelling: true, inflection: true}
+search: {stack_size: 25}
+tuning: {method: expected, rounds: 5, retrain: true}
+
+systems:
+  best: {}
+
+sizes:  # `cpu` and `paper` are the same.
+  smoke:
+    tuning: {rounds: 1, nbest: 20, retrain: false}
+    search: {stack_size: 10}

@@ -1,0 +1,66 @@
+"""What the store holds, and removing what has not been used for long. Model folders are copies, and stay whole."""
+
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from smtnmt.engine.digests import list_files
+from smtnmt.engine.store import Store, read_record
+
+_KEY = re.compile(r"\w+-[0-9a-f]{32}")
+_DIGEST_NOTE = re.compile(r"[0-9a-f]{32}")
+
+
+@dataclass(frozen=True)
+class Entry:
+    folder: Path
+    label: str
+    size: int  # A file that several steps share is divided among them.
+    used: float  # Seconds since 1970.
+
+    @property
+    def kind(self) -> str:
+        return self.folder.name.rpartition("-")[0]
+
+
+def entries(store: Store) -> list[Entry]:
+    """Finished steps, and the checkpoints of stopped ones. The last used comes first."""
+    return sorted(_entries(store), key=lambda entry: -entry.used)
+
+
+def _entries(store: Store) -> Iterator[Entry]:
+    for folder in [*store.root.glob("steps/*"), *store.root.glob("work/*")]:
+        with suppress(OSError):  # A run may be moving it.
+            if _KEY.fullmatch(folder.name):
+                record = read_record(folder)
+                label = record.label if record else "(unfinished)" if folder.parent.name == "work" else "(damaged)"
+                files = [(folder / name).lstat() for name in list_files(folder) if not name.startswith("tmp/")]
+                used = max([folder.stat().st_mtime, *(file.st_mtime for file in files)])
+                yield Entry(folder, label, sum(file.st_size // file.st_nlink for file in files), used)
+
+
+def prune(store: Store, older_than: float | None, max_size: int | None, dry_run: bool = False) -> list[Entry]:
+    """Removes what is older than so many seconds, and then the least recently used until the rest fits."""
+    with store.exclusive():
+        if not dry_run:
+            store.sweep()
+        removed, total = [], 0
+        for entry in entries(store):
+            total += entry.size
+            too_old = older_than is not None and time.time() - entry.used >= older_than
+            if too_old or (max_size is not None and total > max_size):
+                removed.append(entry)
+        if dry_run:
+            return removed
+        for entry in removed:
+            (entry.folder / "record.json").unlink(missing_ok=True)  # First, so that no half of a step counts.
+            shutil.rmtree(entry.folder)
+            (store.root / "locks" / entry.folder.name).unlink(missing_ok=True)
+        for note in store.root.glob("digests/*") if removed else ():
+            if _DIGEST_NOTE.fullmatch(note.name):
+                note.unlink()
+        return removed

@@ -1,0 +1,114 @@
+"""Offers the search translations of unknown and rare words, with features whose weights are tuned."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from heapq import nlargest
+from pathlib import Path
+
+from smtnmt import _core
+from smtnmt.smt.decoder import Feature, PhraseModel, offer
+from smtnmt.smt.forms import fold
+from smtnmt.smt.guessing.copying import copy_probability
+from smtnmt.smt.guessing.inflection import Inflector
+from smtnmt.smt.guessing.lexicon import Lexicon, is_ordinary
+from smtnmt.smt.guessing.speller import Speller
+from smtnmt.smt.options import GuessingOptions
+
+LEXICON, COPYING, INFLECTION, SPELLER = "lexicon.json", "copying.json", "inflection.json", "speller"
+
+_FEATURES = {  # With their starting weights.
+    "guess": -1.0,
+    "word is in the table": -1.0,
+    "log of the mixed probability": 0.7,
+    "copy": 0.0,
+    "support from inflection": 0.2,
+    "support from both inflection and spelling": 0.15,
+    "unseen in the target text": -0.5,
+    "rarity in the target text": 0.35,  # Offsets the language model's taste for common words, whatever their meaning.
+    "similarity": 0.3,
+}
+_USUAL_RARITY = 10
+_SPELLING_SHARE = 0.6
+_LEAST_SUPPORT, _LEAST_MIXED = 1e-3, 1e-6
+_SPELLINGS = 30
+_SEEN_OFFERS, _UNSEEN_OFFERS = 6, 2  # From each source.
+_SHORTEST = 2
+_MOST_CACHED = 50_000
+
+
+def with_guesser(model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> PhraseModel:
+    at = next(number for number, feature in enumerate(model.features) if feature.name == "LexicalReordering0")
+    features = (*model.features[:at], Feature("Guess0", tuple(_FEATURES.values())), *model.features[at:])
+    return replace(model, features=features, guesser=Guesser(model, files, options))
+
+
+def _support(probability: float) -> float:
+    return math.log(max(1, probability / _LEAST_SUPPORT))
+
+
+class Guesser:
+    """A capital may mark a name. So such a word is changed only if the corpus has it in lower case too."""
+
+    scores = len(_FEATURES)
+
+    def __init__(self, model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> None:
+        self._table, self._language = model.table, model.language_models[0]
+        self._rare = options.rare
+        self._lexicon = Lexicon.load(files[LEXICON])
+        self._copying = json.loads(files[COPYING].read_bytes())
+        self._inflector = Inflector.load(self._lexicon, files[INFLECTION]) if options.inflection else None
+        self._speller = Speller(files[SPELLER]) if options.spelling else None
+        self._cache: dict[str, _core.WordOffers | None] = {}
+
+    def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.WordOffers]:
+        if len(self._cache) > _MOST_CACHED:
+            self._cache = {}
+        cache, words = self._cache, [word for word in words if len(word) >= _SHORTEST and is_ordinary(word)]
+        new = [word for word in words if word not in cache]
+        wanting = list(filter(self._needs_guesses, new))
+        spelt = [word for word in wanting if word == word.lower()]
+        lists = self._speller.spellings(spelt, _SPELLINGS, threads) if self._speller and spelt else ()
+        spellings = dict(zip(spelt, lists, strict=False))
+        cache |= dict.fromkeys(new) | {word: self._offers(word, spellings.get(word, {})) for word in wanting}
+        return {word: found for word in words if (found := cache[word])}
+
+    def _needs_guesses(self, word: str) -> bool:
+        lower = word.lower()
+        if lower != word and not self._table.translates(lower):
+            return False
+        return not self._table.translates(word) or 0 < self._lexicon.counts.get(lower, 0) <= self._rare
+
+    def _offers(self, word: str, spellings: Mapping[str, float]) -> _core.WordOffers:
+        lower, known = word.lower(), self._table.translates(word)
+        inflections = self._inflector.translations(lower) if self._inflector else {}
+        mixed = defaultdict(float, self._lexicon.translations.get(lower, {}))
+        mixed[lower] += 0.5 if lower != word else copy_probability(word, self._copying)
+        for candidate in dict.fromkeys([*mixed, *self._best(spellings), *self._best(inflections)]):
+            mixed[candidate] += _SPELLING_SHARE * spellings.get(candidate, 0) + inflections.get(candidate, 0)
+        offers, bare = [], fold(word)
+        for candidate, probability in mixed.items():
+            text = word if candidate == lower else candidate if lower == word else candidate.capitalize()
+            inflected = _support(inflections.get(candidate, 0))
+            values = (
+                1,
+                known,
+                math.log(max(probability, _LEAST_MIXED)),
+                text == word,
+                inflected,
+                min(inflected, _support(spellings.get(candidate, 0))),
+                not self._language.knows(text),
+                -self._language.unigram(text) - _USUAL_RARITY,
+                _core.spelling_similarity(bare, fold(candidate)),
+            )
+            offers.append(offer(text, self._table, values))
+        return _core.WordOffers(offers)
+
+    def _best(self, chances: Mapping[str, float]) -> list[str]:
+        seen: list[str] = []
+        unseen: list[str] = []
+        for candidate in nlargest(_SPELLINGS, chances, chances.__getitem__):
+            (seen if self._language.knows(candidate) else unseen).append(candidate)
+        return seen[:_SEEN_OFFERS] + unseen[:_UNSEEN_OFFERS]

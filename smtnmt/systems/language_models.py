@@ -1,0 +1,116 @@
+"""The steps that train a phrase-based system's language models."""
+
+from dataclasses import dataclass
+
+from smtnmt.base.files import join_files
+from smtnmt.engine import Context, Input, Step
+from smtnmt.smt import lm
+from smtnmt.smt.options import LanguageModelOptions
+from smtnmt.smt.trained import view_classes, view_model
+from smtnmt.smt.views import VIEWS, learn_classes, open_view, write_viewed
+from smtnmt.systems.text import PreparedText
+
+_MEGABYTE = 1 << 20
+
+
+def language_model_of(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
+    if options.combine == "concatenate" or len(text.target_texts) == 1:
+        texts = tuple(text.target_texts.values())
+        return EstimateLanguageModel(label=f"{name}: language model", texts=texts, order=options.order).output("lm")
+    parts = tuple(
+        EstimatePart(label=f"{name}: language model of {corpus}", text=words, order=options.order).output()
+        for corpus, words in text.target_texts.items()
+    )
+    return Interpolate(label=f"{name}: interpolate language models", parts=parts, tuning=text.tune.target).output("lm")
+
+
+def view_files(name: str, text: PreparedText, links: Input, view: str) -> dict[str, Input]:
+    """By their names in a model folder."""
+    kind, texts, classes = VIEWS[view], tuple(text.target_texts.values()), None
+    if kind.classes:
+        classes = LearnClasses(label=f"{name}: learn word classes", texts=texts, count=kind.classes).output("classes")
+    model = EstimateView(
+        label=f"{name}: language model of {view}",
+        view=view,
+        texts=(text.train.target,) if kind.bilingual else texts,
+        aligned=(text.train.source, links) if kind.bilingual else None,
+        classes=classes,
+    )
+    files: dict[str, Input] = {view_classes(view): classes} if classes else {}
+    return files | {view_model(view): model.output("lm")}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimateLanguageModel(Step):
+    texts: tuple[Input, ...]
+    order: int
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 20 * input_bytes
+
+    def run(self, context: Context) -> None:
+        lm.build([context.path(text) for text in self.texts], context.out / "lm", self.order, context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimatePart(Step):
+    """Writes nothing for a corpus that cleaning has left empty."""
+
+    text: Input
+    order: int
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 20 * input_bytes
+
+    def run(self, context: Context) -> None:
+        if (text := context.path(self.text)).stat().st_size:
+            lm.estimate([text], context.out, self.order, context.resources, part=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Interpolate(Step):
+    libraries = ("numpy", "scipy")
+
+    parts: tuple[Input, ...]
+    tuning: Input
+
+    def memory(self, input_bytes: int) -> int:
+        return 1024 * _MEGABYTE + 2 * input_bytes
+
+    def run(self, context: Context) -> None:
+        parts = [folder for folder in map(context.path, self.parts) if any(folder.iterdir())]
+        arpa = context.resources.tmp / "arpa"
+        lm.interpolate(parts, context.path(self.tuning), arpa, context.resources)
+        lm.binarize(arpa, context.out / "lm")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LearnClasses(Step):
+    texts: tuple[Input, ...]
+    count: int
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 8 * input_bytes
+
+    def run(self, context: Context) -> None:
+        join_files(map(context.path, self.texts), joined := context.resources.tmp / "text")
+        learn_classes(joined, context.out / "classes", self.count, context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimateView(Step):
+    view: str
+    texts: tuple[Input, ...]
+    aligned: tuple[Input, Input] | None  # The one text's source and links.
+    classes: Input | None
+
+    def memory(self, input_bytes: int) -> int:
+        return 256 * _MEGABYTE + 20 * input_bytes
+
+    def run(self, context: Context) -> None:
+        view = open_view(self.view, context.path(self.classes) if self.classes else None)
+        aligned = (context.path(self.aligned[0]), context.path(self.aligned[1])) if self.aligned else None
+        viewed = [context.resources.tmp / str(number) for number in range(len(self.texts))]
+        for text, out in zip(self.texts, viewed, strict=True):
+            write_viewed(view, context.path(text), out, aligned)
+        lm.build(viewed, context.out / "lm", VIEWS[self.view].order, context.resources)

@@ -1,0 +1,117 @@
+import json
+from operator import mul
+from pathlib import Path
+
+import pytest
+import toy
+from command import lines_of, refusal, smtnmt, write
+
+from smtnmt import Cognates, load
+from smtnmt.recipe.schema import load_recipe
+from smtnmt.recipe.shipped import find_recipe
+from smtnmt.smt.guessing.cognates import mine_cognates
+from smtnmt.smt.guessing.lexicon import Lexicon
+
+VERB = toy.VERBS[0]
+
+
+def sentence(subject, thing, verb=VERB):
+    return f"Ten {subject} {verb} na {thing}."
+
+
+def translated(subject, thing):
+    return sentence(subject, thing, toy.respell(VERB))
+
+
+@pytest.fixture(scope="module")
+def model(best):
+    return load(best.model)
+
+
+def test_unseen_words_are_respelt(best):
+    assert best.scores["test"]["bleu"] > 90
+
+
+def test_an_unseen_form_follows_the_other_forms_of_its_stem(model):
+    assert model.translate([sentence("stůlů", "okn")]) == [translated("biurków", "szyb")]
+
+
+@pytest.mark.parametrize("kept", ["Havámol", "HAVÁ", "haVá", "hv42", "hava.txt", "%(hava)s", "3,14", "v" * 50])
+def test_names_codes_and_numbers_stay(model, kept):
+    assert model.translate([sentence(kept, "okn")]) == [translated(kept, "szyb")]
+
+
+def test_scores_add_up_with_views_and_guesses(best, model):
+    weights = [weight for feature in model.manifest.features for weight in feature.weights]
+    for found in model.nbest([source for source, _ in best.test[:20]], 10):
+        for each in found:
+            values = [value for feature in each.features.values() for value in feature]
+            assert sum(map(mul, weights, values)) == pytest.approx(each.score, rel=1e-4, abs=1e-2)
+
+
+def test_retraining_takes_no_scored_sentence(best):
+    trained_on = {"".join(line.split()) for path in best.folder.rglob("train.source") for line in lines_of(path)}
+    scored = [*(source for source, _ in best.test), *lines_of(best.folder / "out" / "held-out" / "devtest.cs")]
+    assert not trained_on & {"".join(line.lower().split()) for line in scored} | trained_on & {
+        "".join(line.split()) for line in scored
+    }
+    assert sum("".join(source.split()).lower() in set(map(str.lower, trained_on)) for source, _ in best.dev) > 80
+
+
+def test_one_thread_gives_the_same_model(best, tmp_path):
+    smtnmt(*best.arguments, "--cache", tmp_path / "cache", "--out", tmp_path, "--threads", 1, cwd=best.folder)
+    assert (tmp_path / "best/model/manifest.json").read_bytes() == (best.model / "manifest.json").read_bytes()
+
+
+def test_cognates_and_rules_are_printed_and_any_word_is_respelt(best, trained):
+    printed = smtnmt("cognates", best.model).stdout
+    assert all(f"\n{rule}\t" in printed for rule in ("v→w", "h→g", "á→ą")) and "\nokn\t" not in printed
+    assert smtnmt("cognates", best.model, "-", "--nbest", 1, text="Hováhol\n\n42\n").stdout.split("\t")[1] == "Gowągol"
+    assert Cognates(best.model).respell(["", "a1"]) == [{"": 1}, {"a1": 1}]
+    assert "guessing.spelling" in refusal("cognates", trained.model)
+    assert "Moses lacks" in refusal("export", best.model, "--moses", best.folder / "moses")
+
+
+def test_cognates_are_found_across_scripts():
+    cyrillic = str.maketrans("vhklmstaáoi", "вгклмстаяои")
+    translations = {stem: {stem.translate(cyrillic): 0.9} for stem in toy.STEMS} | {"stál": {"окно": 0.9}}
+    pairs = mine_cognates(Lexicon(dict.fromkeys(translations, 3), translations))
+    assert [word for word, _ in pairs] == toy.STEMS
+
+
+def test_a_corpus_without_cognates_still_gives_a_system(tmp_path):
+    toy.write_corpus(tmp_path, "c", [(f"Ano {number} ne.", f"Tak {number} nie.") for number in range(30)])
+    smtnmt("init", "c.cs", "c.pl", cwd=tmp_path)
+    assert "no word will be respelt" in smtnmt("run", "recipe.yaml", "--cache", "cache", cwd=tmp_path).stderr
+    assert load(tmp_path / "runs/recipe/best/model").translate(["Ano vhá ne."]) == ["Tak vhá nie."]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["okn\tokienko", f"{VERB} na\tpatrzy przez", "C++\tC++17"],
+        ["\ufeffpl;cs;note", "okienko;okn;", f'"patrzy przez";"{VERB} na";x\r', "", "C++17;C++;"],
+    ],
+)
+def test_a_glossary_forces_its_terms(best, tmp_path, rows):
+    glossary, text = (
+        write(tmp_path / "terms", rows),
+        f"{sentence('okn', 'stůl')}\n{sentence('Okn', 'C++')}\nOkn, oknech.\n",
+    )
+    expected = "Ten okienko patrzy przez biurk.\nTen Okienko patrzy przez C++17.\nOkienko, szybach.\n"
+    assert smtnmt("translate", best.model, "--glossary", glossary, text=text).stdout == expected
+    listed = smtnmt("translate", best.model, "--glossary", glossary, "--format", "json", text=text).stdout
+    [first] = json.loads(listed.split("\n")[0])["nbest"]
+    assert first["source_words"][2:4] == [VERB, "na"] and [4, 4] in first["links"]
+
+
+def test_a_faulty_glossary_is_named(best, tmp_path):
+    assert "line 2" in refusal("translate", best.model, "--glossary", write(tmp_path / "terms", ["a\tb", "c"]))
+
+
+def test_the_ablation_runs_from_the_baseline_to_the_best_system():
+    def system(recipe, name):
+        return load_recipe(find_recipe(Path(recipe)))[1][name].options
+
+    assert system("cs-pl-ablation", "best") == system("cs-pl-best", "best")
+    assert system("cs-pl-ablation", "pbsmt") == system("cs-pl-pbsmt", "pbsmt")
