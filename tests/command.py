@@ -1,9 +1,14 @@
-"""Runs the real `smtnmt` command."""
+"""Runs the real `smtnmt` command, and makes and reads its files."""
 
 import gzip
+import io
 import subprocess
 import sys
+import tarfile
+from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
 
 RECIPE = Path(__file__).resolve().parents[1] / "recipes" / "cs-pl-pbsmt.yaml"
 SMTNMT = [sys.executable, "-m", "smtnmt"]
@@ -25,6 +30,11 @@ def refusal(*arguments, **options):
     return message
 
 
+def require_marian():
+    if not find_spec("_pymarian"):
+        pytest.skip("pymarian has no wheel for this Python or platform")
+
+
 def lines_of(path):
     data = path.read_bytes()
     return (gzip.decompress(data) if path.suffix == ".gz" else data).decode().split("\n")[:-1]
@@ -33,3 +43,18 @@ def lines_of(path):
 def write(path, lines):
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return path
+
+
+def results_in(folder):
+    """All but the report, which holds timings."""
+    files = (path for path in folder.rglob("*") if path.is_file() and not {".smtnmt", "report.html"} & {*path.parts})
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def tgz(files):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as tar:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            tar.addfile(member, io.BytesIO(content))
+    return packed.getvalue()

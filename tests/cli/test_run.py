@@ -5,15 +5,9 @@ import subprocess
 import pytest
 import sacrebleu
 import toy
-from command import RECIPE, SMTNMT, lines_of, refusal, smtnmt, write
+from command import RECIPE, SMTNMT, lines_of, refusal, results_in, smtnmt, write
 
 from smtnmt import SmtnmtError, load, run
-
-
-def results_in(folder):
-    """All but the report, which holds timings."""
-    files = (path for path in folder.rglob("*") if path.is_file() and not {".smtnmt", "report.html"} & {*path.parts})
-    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def test_the_system_learns_and_is_scored_by_sacrebleu(trained):

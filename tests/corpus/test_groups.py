@@ -1,8 +1,5 @@
-import io
-import tarfile
-
 import pytest
-from command import lines_of, write
+from command import lines_of, tgz, write
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located
@@ -33,15 +30,6 @@ def test_subsets_are_nested_seeded_and_stay_parallel(tmp_path):
 
     assert drawn(20, 1) < drawn(30, 1) < drawn(100, 1)
     assert drawn(20, 1) == drawn(20, 1) != drawn(20, 2)
-
-
-def tgz(files):
-    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as tar:
-        for name, content in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            tar.addfile(member, io.BytesIO(content))
-    return packed.getvalue()
 
 
 @pytest.mark.parametrize(("language", "pair"), [("pt", ("pt-br", "en")), ("fr", ("en", "fr"))])

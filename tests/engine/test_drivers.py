@@ -5,12 +5,11 @@ import pty
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 
 import psutil
 import pytest
 from engine import toy_steps
-from engine.toy_steps import wait_until
+from engine.toy_steps import alive, wait_until
 
 
 @pytest.fixture
@@ -35,12 +34,6 @@ def start(tmp_path):
     for driver in drivers:
         with driver:
             driver.kill()
-
-
-def alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import toy
-from command import RECIPE, SMTNMT, refusal, write
+from command import RECIPE, SMTNMT, refusal, require_marian, write
 from engine.toy_steps import wait_until
 
 from smtnmt import run
@@ -31,10 +31,10 @@ def _empty_queue():
 @pytest.fixture
 def training(tmp_path):
     """Starts drivers whose one long job trains a network."""
-    pytest.importorskip("ctranslate2")
+    require_marian()
     site, drivers = write(tmp_path / "site.yaml", ["partition: main", "cpus: 1", "memory: 4G"]), []
     arguments = [RECIPE.with_name("cs-pl-rnn.yaml"), "--size", "smoke", "--data", toy.write_data(tmp_path)]
-    arguments += ["--set", "training.updates=1200", "--cache", tmp_path / "cache", "--out", tmp_path / "out"]
+    arguments += ["--set", "training.updates=800", "--cache", tmp_path / "cache", "--out", tmp_path / "out"]
 
     def start():
         drivers.append(

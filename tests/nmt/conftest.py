@@ -1,17 +1,15 @@
-from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
 import toy
-from command import RECIPE, smtnmt, write
+from command import RECIPE, require_marian, smtnmt, write
 
 from smtnmt import run
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _marian():
-    if not find_spec("_pymarian"):
-        pytest.skip("pymarian has no wheel for this Python or platform")
+    require_marian()
 
 
 @pytest.fixture(scope="session")

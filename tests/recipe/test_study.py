@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import toy
-from command import RECIPE, lines_of, refusal, smtnmt, write
+from command import RECIPE, lines_of, refusal, require_marian, smtnmt, write
 
 from smtnmt import curves
 
@@ -29,7 +29,7 @@ def test_every_pair_gets_a_rising_curve_and_its_area(study):
         assert curve["auc"] == pytest.approx((40 * (first + middle) + 50 * (middle + last)) / 2 / last)
     assert study.results["correlations"]["written"]["pairs"] == 6
     assert {path.suffix for path in (study.out / "figures" / "heldout").iterdir()} == {".svg", ".png"}
-    assert "<svg" in (study.out / "report.html").read_text(encoding="utf-8")
+    assert "image/svg" in (study.out / "report.html").read_text(encoding="utf-8")
     assert study.done.stderr.count(": align: started") == 3 * 3
 
 
@@ -49,7 +49,7 @@ def test_no_system_sees_a_test_sentence_or_more_than_its_share(study):
 
 def test_a_failed_point_stops_no_other_and_is_named(study, tmp_path):
     recipe = RECIPE.with_name("romance-curves.yaml")
-    pytest.importorskip("ctranslate2")
+    require_marian()
     settings = ["--set", "training={warmup: 30, epochs: 2, least_updates: 0, batch_tokens: 60}", "--only", "es-pt"]
     smtnmt("run", recipe, *study.arguments, *settings, "--out", tmp_path, code=1)
     results = json.loads((tmp_path / "results.json").read_bytes())
