@@ -1,4 +1,5 @@
 # The first neural baseline of Chen and Avgustinova (WMT 2019): one recurrent layer a side, on the parallel data alone.
+# It shares its truecaser and BPE with the transformers, and those see the monolingual text too.
 
 extends: parts/networks.yaml
 

@@ -22,6 +22,6 @@ def command(recipes: tuple[Path, ...], moses: Path | None, marian: Path | None, 
     tools, store, resources = find_tools(moses, None, marian), Store(cache), Resources.resolve()
     write_out([aligned(list(map(list, inventory(tools, store, resources).items())), labels=2), ""])
     for recipe in recipes or map(Path, shipped_names()):
-        needs, downloads = needs_of(recipe, tools, store, resources.tmp)
+        needs, downloads = needs_of(recipe, tools, store, resources)
         state = "not ready" if needs else "ready" + "; its own data is downloaded on first use" * downloads
         write_out([f"{recipe}: {state}", *(f"  {need}" for need in needs)])

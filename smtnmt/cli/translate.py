@@ -58,7 +58,7 @@ def command(
             )
         languages = model.manifest.source, model.manifest.target
         catalog, notes = translate_catalog(pieces, model.translate, languages, source_catalog, encoding)
-        write_out([catalog])
+        write_out(catalog)
         click.echo("\n".join(notes), err=True)
         return
     if not listing:

@@ -26,6 +26,7 @@ _BY_SUFFIX: dict[str, Format] = {"tsv": "tsv", "tmx": "tmx", "sgm": "sgm", "sgml
 _BY_ROOT: dict[str, Format] = {"tmx": "tmx", "dataset": "wmt-xml"}
 _BY_ROOT |= dict.fromkeys(["mteval", "srcset", "refset", "tstset"], "sgm")
 _XML_ROOT = re.compile(r"\s*(?:(?:<\?[^<>]*>|<!--(?:(?!-->).)*-->|<!DOCTYPE[^<>]*>)\s*)*<(\w+)[\s>]", re.DOTALL)
+_PO_START = re.compile(r'(?:#[^\n]*\n|[ \t\r]*\n)*msg(?:id|ctxt)[ \t]+"')
 _TALK_METADATA = re.compile(
     r"\s*</?(url|talkid|title|description|keywords|speaker|reviewer|translator|doc|transcript)\b"
 )
@@ -43,9 +44,12 @@ class Reading:
 
 
 def markup_format(start: bytes) -> Format | None:
-    """The format whose root element these first bytes of a file show."""
+    """The format whose root element or first message these first bytes of a file show."""
     # Markup is ASCII in every encoding, once UTF-16's mark and zero bytes are gone.
-    root = _XML_ROOT.match(start[:20_000].replace(b"\0", b"").decode("ascii", "ignore"))
+    text = start[:20_000].replace(b"\0", b"").decode("ascii", "ignore")
+    if _PO_START.match(text):
+        return "po"
+    root = _XML_ROOT.match(text)
     return _BY_ROOT.get(root[1].lower()) if root else None
 
 
@@ -103,10 +107,10 @@ class RowReader:
         yield from ((text, targets[key]) for key, text in sources.items() if key in targets)
 
     def _catalog(self, file: Located, reading: Reading) -> "Catalog":
-        from smtnmt.corpus.formats.gettext import parse_mo, read_po
+        from smtnmt.corpus.formats.gettext import Catalog, parse_mo, read_po
 
         if _format_of(file, reading) == "po":
-            catalog = read_po(file.path, reading.encoding, self.tmp)
+            catalog = Catalog.of(read_po(file.path, reading.encoding, self.tmp))
         else:
             catalog = parse_mo(file.name, b"".join(read_bytes(file.path)))
         self.skipped["unfinished"] += catalog.unfinished

@@ -1,6 +1,7 @@
 """A file of terms and their translations."""
 
 import csv
+import re
 from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
@@ -9,34 +10,56 @@ from smtnmt.text.normalise import normalise
 from smtnmt.text.transform import primary_language
 
 MOST_TERMS, _LONGEST_TERM = 1_000_000, 1000
-_HEADERS = {("source", "target"), ("src", "tgt"), ("term", "translation"), ("source", "translation")}
+_COMMENT = re.compile(r"#(?:\s|#|[^\t,;]*$)")
+_ROLES = ({"source", "src", "term"}, {"target", "tgt", "trg", "translation"})
+
+
+def _names_of(language: str) -> set[str]:
+    """What a header may call it."""
+    from babel import Locale, UnknownLocaleError
+
+    code = primary_language(language)
+    try:
+        return {code, *(str(Locale.parse(code).get_language_name(spoken)).lower() for spoken in (code, "en"))}
+    except (UnknownLocaleError, ValueError):
+        return {code}
+
+
+def _header_columns(cells: list[str], source: str, target: str) -> list[int] | None:
+    exact = [{language.lower()} for language in (source, target)]
+    for wanted in exact, list(map(_names_of, (source, target))), _ROLES:
+        places = [
+            next((at for at, cell in enumerate(cells) if {cell.lower(), primary_language(cell)} & names), -1)
+            for names in wanted
+        ]
+        if len(set(places) - {-1}) == 2:
+            return places
+    return None
 
 
 def read_glossary(path: Path, source: str, target: str) -> list[tuple[str, str]]:
-    """Each line has a term and a translation, between tabs, semicolons or commas. Further cells are notes."""
+    """Cells have tabs, semicolons or commas between them. Without a header, the first two count."""
     lines = list(read_lines(path))
     if len(lines) > MOST_TERMS:
         raise CorpusError(f"{path} has {len(lines):,} lines, and the limit for a glossary is {MOST_TERMS:,}. Split it.")
-    content = [line for line in lines if line.strip() and not line.startswith("#")]
-    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in content))
+    content = {number: line for number, line in enumerate(lines, 1) if line.strip(" \t,;") and not _COMMENT.match(line)}
+    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in content.values()))
+    rows = {number: _cells(line, delimiter) for number, line in content.items()}
+    header = _header_columns(next(iter(rows.values()), []), source, target)
     entries = []
-    for number, line in enumerate(lines, 1):
-        if line.startswith("#") or not line.strip(f"{delimiter} \t"):
-            continue
-        try:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
-        except csv.Error:  # Its quotation marks are text.
-            cells = line.split(delimiter)
-        term, translation, *_ = (normalise(cell).strip() for cell in [*cells, ""])
+    for number, cells in list(rows.items())[bool(header) :]:
+        term, translation = (cells[at] if at < len(cells) else "" for at in header or (0, 1))
         if not (term and translation) or max(len(term), len(translation)) > _LONGEST_TERM:
             raise CorpusError(f"{path}, line {number}: expected a term, a tab, and its translation.")
         entries.append((term, translation))
-    if entries:
-        header, languages = tuple(map(primary_language, entries[0])), tuple(map(primary_language, (source, target)))
-        if header == languages[::-1] != languages:
-            entries = [(second, first) for first, second in entries[1:]]
-        elif header == languages or header in _HEADERS:
-            entries = entries[1:]
     if not entries:
         raise CorpusError(f"{path} has no terms. Write one a line, with a tab and its translation.")
     return entries
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:  # Its quotation marks are text.
+        cells = line.split(delimiter)
+    return [normalise(cell).strip() for cell in cells]

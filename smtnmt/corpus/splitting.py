@@ -52,15 +52,17 @@ def hold_out(
     seed: int,
     most_dev: int = MAX_DEV,
     most_test: int = MAX_TEST,
+    given: Sequence[Sequence[Path]] = (),
 ) -> None:
-    """Draws distinct rows, full sentences first, for `dev` and `test` (None: not wanted).
+    """Draws distinct rows, full sentences first, for `dev` and `test` (None: not wanted), with a file for each side.
 
-    Each has a file for each side. The corpora stay as they are:
-    `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
+    They share no sentence with the sets that are `given`. The corpora stay as they are: `smtnmt.corpus.cleaning` takes
+    the drawn sentences out of them.
     """
     advice = "Add more text, or give `dev` and `test` sets in the data file."
     full_size = 10 * (most_dev + most_test)  # Smaller corpora give up the same share: a tenth.
-    candidates = _best_candidates(chain.from_iterable(map(_rows, corpora)), seed, full_size)
+    taken = {side for row in chain.from_iterable(map(_rows, given)) for side in enumerate(map(_identity, row))}
+    candidates = _best_candidates(chain.from_iterable(map(_rows, corpora)), seed, full_size, taken)
     if len(candidates) < _MIN_CORPUS:
         raise CorpusError(
             f"Holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
@@ -79,7 +81,7 @@ def _rows(sides: Sequence[Path]) -> Iterable[_Row]:
     return side_by_side(sides, [read_lines(side) for side in sides])
 
 
-def _best_candidates(rows: Iterable[_Row], seed: int, most: int) -> list[_Row]:
+def _best_candidates(rows: Iterable[_Row], seed: int, most: int, taken: set[tuple[int, str]]) -> list[_Row]:
     """Rows that share no sentence: full sentences first, and otherwise by lot."""
     pool: dict[str, _Candidate] = {}
     for row in rows:
@@ -93,9 +95,9 @@ def _best_candidates(rows: Iterable[_Row], seed: int, most: int) -> list[_Row]:
             if len(pool) == 2 * most:
                 pool = dict(sorted(pool.items(), key=lambda item: item[1])[:most])
     chosen: list[_Row] = []
-    seen: set[tuple[int, str]] = set()
+    seen = set(taken)
     for candidate in sorted(pool.values()):
-        if seen.isdisjoint(identities := set(enumerate(map(_identity, candidate.row[1:])))):
+        if seen.isdisjoint(identities := set(enumerate(map(_identity, candidate.row)))):
             seen |= identities
             chosen.append(candidate.row)
     return chosen[:most]

@@ -1,17 +1,15 @@
 """Translating standard input into the format that it came in."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from smtnmt.base.files import decode_blocks, read_bytes, split_block
+from smtnmt.base.files import decode_blocks, split_block
 from smtnmt.corpus.documents import markup_format
 from smtnmt.corpus.versions import parse_versions
 
 _NAME = "standard input"
 _SYSTEM = "smtnmt"
-_PO_START = re.compile(rb'(?:\xef\xbb\xbf)?(?:#[^\n]*\n|[ \t\r]*\n)*msg(?:id|ctxt)[ \t]+"')
 _PROLOGUES = (b"<?xml ", b"<!DOCTYPE ")
 
 
@@ -19,7 +17,7 @@ def recognise(pieces: Iterator[bytes], form: str | None) -> tuple[str, Iterator[
     start = next(pieces, b"")
     if form is None and start.startswith(_PROLOGUES) and not markup_format(start):
         start += next(pieces, b"")
-    form = form or ("po" if _PO_START.match(start) else markup_format(start))
+    form = form or markup_format(start)
     return form if form in ("sgm", "wmt-xml", "po") else "text", chain([start], pieces)
 
 
@@ -58,18 +56,10 @@ def translate_catalog(
     languages: tuple[str, str],
     source_catalog: Path | None,
     encoding: str | None,
-) -> tuple[str, list[str]]:
-    """The whole .po file, and what to tell the user about it."""
-    from smtnmt.corpus.audit import is_english
+) -> tuple[list[str], list[str]]:
+    """The lines of the whole .po file, and what to tell the user about it."""
     from smtnmt.corpus.filling import Originals, fill_catalog
-    from smtnmt.corpus.formats.gettext import parse_po
+    from smtnmt.corpus.formats.gettext import decode_po
 
-    catalog = parse_po(_NAME, pieces, encoding)
-    other = parse_po(source_catalog, read_bytes(source_catalog), None) if source_catalog else None
-    notes = [fill_catalog(_NAME, catalog, Originals(source_catalog, other, languages[0]), translate, languages[1])]
-    if other is None and is_english(" ".join(entry.msgid for entry in catalog[:1000]), languages[0]):
-        notes.append(
-            f"Warning: the message ids look English, but the model reads {languages[0]}. "
-            f"Name a catalog of {languages[0]} with --source-catalog."
-        )
-    return str(catalog).removesuffix("\n"), notes
+    originals = Originals(source_catalog, languages[0])
+    return fill_catalog(_NAME, decode_po(_NAME, pieces, encoding), originals, translate, languages[1])

@@ -13,7 +13,7 @@ from smtnmt.engine.results import Results
 from smtnmt.engine.scheduler import run_steps
 from smtnmt.engine.site import Site
 from smtnmt.engine.slurm import Slurm
-from smtnmt.engine.step import Output, Step, in_order, upstream
+from smtnmt.engine.step import File, Output, Step, in_order, upstream
 from smtnmt.engine.store import Store
 
 _POLL_SECONDS = 0.5, 30  # The pause grows while nothing happens.
@@ -59,7 +59,11 @@ class _Dispatcher:
         self._failures: dict[str, str] = {}  # By lineage, as are the counts.
         self._restarts: Counter[str] = Counter()
         self._deaths: Counter[str] = Counter()
-        self._silent_polls = 0
+        self._silent_polls = self._refusals = 0
+        self._has_submitted = bool(self._jobs)
+        self._reasons: set[tuple[str, str]] = set()
+        self._saved: dict[str, float] = {}  # When each lineage's checkpoints last changed.
+        self._readers = [step for step in steps if any(isinstance(each, File) for each in step.keyed_inputs.values())]
 
     def run(self) -> None:
         for job in self._jobs:
@@ -67,6 +71,7 @@ class _Dispatcher:
         pause = _POLL_SECONDS[0]
         try:
             while self._frontier.open_steps():
+                self._require_unchanged_files()
                 self._submit()
                 time.sleep(pause)
                 ended = self._ended_jobs()
@@ -78,6 +83,16 @@ class _Dispatcher:
         except KeyboardInterrupt:
             self._slurm.cancel(list(self._jobs))
             raise
+        except ToolError as error:
+            going_on = f" {len(self._jobs)} jobs go on, and the same command takes them over." * bool(self._jobs)
+            raise ToolError(f"{error}{going_on}") from None
+
+    def _require_unchanged_files(self) -> None:
+        """Each job reads the user's files anew, and after an edit would build steps that this run does not want."""
+        for step in self._readers:
+            for path in self._frontier.results.edited_files(step):
+                self._slurm.cancel(list(self._jobs))
+                raise SmtnmtError(f"{path} changed during the run, so its jobs were cancelled. Run again.")
 
     def _unfinished(self) -> list[Step]:
         results = self._frontier.results
@@ -101,7 +116,14 @@ class _Dispatcher:
             key: step for key, step in self._frontier.open_steps().items() if step.long and step.lineage not in taken
         }
         for targets in [*groups, *([step] for step in long.values())][: self._site.max_jobs - len(self._jobs)]:
-            job = self._slurm.submit(targets, unfinished)
+            try:
+                job = self._slurm.submit(targets, unfinished)
+            except ToolError:  # After a first success, it may be a busy controller or a limit on the user's jobs.
+                self._refusals += not self._jobs
+                if not self._has_submitted or self._refusals > _MOST_SILENT_POLLS:
+                    raise
+                return
+            self._has_submitted, self._refusals = True, 0
             self._jobs[job] = {step.lineage for step in in_order(targets) if not results.has(step)}
             self._reporter.note(
                 f"job {job}: {targets[0].label if targets[0].long else f'{len(self._jobs[job])} short steps'}"
@@ -116,6 +138,10 @@ class _Dispatcher:
                 raise
             return []
         self._silent_polls = 0
+        for job, reason in queued.items() - self._reasons:
+            if reason and job in self._jobs:
+                self._reasons.add((job, reason))
+                self._reporter.note(f"job {job}: Slurm holds it back: {reason}. If that lasts, check the site file")
         return [job for job in self._jobs if job not in queued]
 
     def _collect(self) -> bool:
@@ -140,8 +166,10 @@ class _Dispatcher:
         interrupted = outcome is not None and outcome.interrupted
         if interrupted:
             self._reporter.note(f"job {job}: pre-empted or out of time; it goes on from its checkpoints")
-        for lineage in lineages.intersection(step.lineage for step in self._frontier.open_steps().values()):
-            (self._restarts if interrupted else self._deaths)[lineage] += 1
+        keys = {step.lineage: key for key, step in self._frontier.open_steps().items()}
+        for lineage in lineages & keys.keys():
+            before, self._saved[lineage] = self._saved.get(lineage, 0), self._store.last_checkpoint(keys[lineage])
+            (self._restarts if interrupted or self._saved[lineage] > before else self._deaths)[lineage] += 1
             if self._restarts[lineage] > self._site.restarts:
                 advice = "Raise `time` or `restarts` in the site file."
                 self._failures.setdefault(lineage, f"Its job was stopped {self._restarts[lineage]} times. {advice}")

@@ -80,19 +80,22 @@ class Results:
 
     def edited_inputs(self, step: Step) -> list[Path]:
         """The step's inputs that are no longer what its key says."""
-        edited = []
-        for source in step.keyed_inputs.values():
-            if isinstance(source, File):
-                # Times count too: a file that was edited and put back may have been read in between.
-                try:
-                    intact = self._read(source) == self._files(source)
-                except SmtnmtError:
-                    intact = False
-            else:
-                intact = self._store.find(self._records[source.step].description.key) is not None
-            if not intact:
-                edited.append(self.path(source))
-        return edited
+        outputs = (source for source in step.keyed_inputs.values() if isinstance(source, Output))
+        lost = [self.path(each) for each in outputs if not self._store.find(self._records[each.step].description.key)]
+        return self.edited_files(step) + lost
+
+    def edited_files(self, step: Step) -> list[Path]:
+        """Times count too: a file that was edited and put back may have been read in between."""
+
+        def is_intact(source: File) -> bool:
+            try:
+                return self._read(source) == self._files(source)
+            except SmtnmtError:
+                return False
+
+        return [
+            self.path(each) for each in step.keyed_inputs.values() if isinstance(each, File) and not is_intact(each)
+        ]
 
     def _files(self, source: Input) -> dict[str, StoredFile]:
         """The files of an input, named as `list_files` would."""

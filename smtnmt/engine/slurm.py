@@ -29,6 +29,7 @@ from smtnmt.engine.step import Step, in_order
 from smtnmt.engine.store import Store
 
 _MEMORY_SHARE = 0.9
+_ORDINARY_REASONS = ("None", "Priority", "Resources", "Prolog", "Cleaning")
 _SHOWN_LOG_CHARACTERS = 1500
 
 
@@ -71,9 +72,11 @@ class Slurm:
         self._folder = store.root / "slurm"
         self._folder.mkdir(parents=True, exist_ok=True)
 
-    def queued(self) -> set[str]:
-        """The user's jobs that have not ended."""
-        return set(run_program(["squeue", "--noheader", "--all", "--format=%i", f"--user={getpass.getuser()}"]).split())
+    def queued(self) -> dict[str, str]:
+        """The user's jobs that have not ended, each with Slurm's reason if it waits for more than its turn."""
+        listing = run_program(["squeue", "--noheader", "--all", "--format=%i %r", f"--user={getpass.getuser()}"])
+        rows = (line.strip().partition(" ") for line in listing.splitlines())
+        return {job: "" if reason in _ORDINARY_REASONS else reason for job, _, reason in rows}
 
     def earlier_jobs(self) -> dict[str, set[str]]:
         """The lineages of the steps of each job that some run has left in the queue."""
@@ -93,7 +96,13 @@ class Slurm:
             "partition": (gpus and site.gpu_partition) or site.partition,
             "account": site.account,
         }
-        settings |= {"gres": f"gpu:{gpus}" if gpus else None, "cpus_per_task": site.cpus, "mem": f"{memory >> 20}M"}
+        settings |= {
+            "gres": gpus and ":".join(filter(None, ["gpu", site.gpu_type, str(gpus)])),
+            "cpus_per_task": site.cpus,
+        }
+        if not any(name.startswith("mem") for name in site.sbatch):
+            settings["mem"] = f"{memory >> 20}M"
+        own = {name: value == "true" or value for name, value in site.sbatch.items() if value != "false"}
         executor = submitit.SlurmExecutor(self._folder / "logs")
         executor.update_parameters(
             **{name: value for name, value in settings.items() if value},
@@ -103,7 +112,7 @@ class Slurm:
             setup=list(site.setup),
             srun_args=[f"--cpus-per-task={site.cpus}"],
             # Without submitit's warning signal, which would kill the programs of a job that has just begun.
-            additional_parameters={"time": site.time, "signal": "CONT@0", **site.sbatch},
+            additional_parameters={"time": site.time, "signal": "CONT@0", **own},
         )
         try:
             with warnings.catch_warnings():

@@ -93,6 +93,12 @@ class Store:
                 raise SmtnmtError(f"A run is using {self.root}. Try again when it has ended.") from None
             yield
 
+    def last_checkpoint(self, key: str) -> float:
+        """When an unfinished step last saved anything, in seconds since 1970; or 0."""
+        with suppress(OSError):
+            return max((path.stat().st_mtime for path in self.root.glob(f"work/{key}/checkpoints/*")), default=0)
+        return 0
+
     def mark_used(self, key: str) -> None:
         with suppress(OSError):
             os.utime(self.result(key).parent)

@@ -54,13 +54,15 @@ def curves_of(table: PairTable, wanted: Sequence[float] = ()) -> tuple[dict[str,
 
 
 def areas_of(curves: Mapping[str, Any]) -> dict[LanguagePair, float]:
-    return {(curve["source"], curve["target"]): curve["auc"] for curve in curves.values() if curve["auc"] is not None}
+    """By codes in lower case, as tables have them."""
+    measured = (curve for curve in curves.values() if curve["auc"] is not None)
+    return {(curve["source"].lower(), curve["target"].lower()): curve["auc"] for curve in measured}
 
 
 def correlations(areas: Values, tables: Mapping[str, Values], without_source: str | None) -> dict[str, Any]:
     """By table, and by table without that source language. A table that shares too few pairs, or that or the areas not
     varying, gives none."""
-    found = {}
+    found, without_source = {}, without_source and without_source.lower()
     for name, table in tables.items():
         shared = [pair for pair in areas if pair in table]
         choices = {name: shared}
@@ -105,4 +107,9 @@ def analyse(
         for name in tables
         if name not in found
     ]
+    for name, values in tables.items():
+        if name in found and (absent := ["-".join(pair) for pair in areas if pair not in values]):
+            problems.append(
+                f"The table {name} has no value for {', '.join(absent)}, so its correlation leaves that out."
+            )
     return {"curves": curves, "correlations": found, "problems": problems}

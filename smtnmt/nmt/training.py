@@ -51,7 +51,7 @@ class Training:
     """The texts are encoded."""
 
     corpus: Pair
-    tokens: int
+    schedule: Schedule
     validation: Pair
     vocabulary: Path  # In Marian's form.
     network: NetworkOptions
@@ -63,7 +63,7 @@ class Training:
         self, model: Path, runtime: Runtime, checkpoints: Path, tmp: Path, progress: Progress
     ) -> list[tuple[int, float]]:
         """Writes the network with the lowest validation loss. Returns the loss by update."""
-        schedule, saved = Schedule.of(self.options, self.tokens), Checkpoints(checkpoints)
+        schedule, saved = self.schedule, Checkpoints(checkpoints)
         threads = max(1, min(runtime.threads, schedule.batch_tokens // _LEAST_TOKENS_FOR_A_THREAD))
         options = marian_options(self.network, self.options, schedule)
         options |= {"fp16": True, "workspace": 4000} if runtime.gpus else {"workspace": 256}

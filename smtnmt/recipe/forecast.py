@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from smtnmt.base.gpus import visible_gpus
 from smtnmt.engine import Step
 from smtnmt.nmt.schedule import cpu_seconds
 from smtnmt.systems.neural import TrainNetwork
@@ -19,9 +18,9 @@ def _duration(seconds: float) -> str:
 
 
 def forecast(steps: Iterable[Step], words: int | None, threads: int, size: str) -> list[str]:
-    """A line if they will be long and have no GPU. `words` are those of the target side, if they are known yet."""
+    """A line if they will be long without a GPU. `words` are those of the target side, if they are known yet."""
     trainings = {step.lineage: step for step in steps if isinstance(step, TrainNetwork)}.values()
-    if not trainings or visible_gpus():
+    if not trainings:
         return []
     tokens = int((words or _ASSUMED_WORDS) * _SUBWORDS_IN_A_WORD)
     seconds = sum(cpu_seconds(step.network, step.options, tokens) for step in trainings) / threads

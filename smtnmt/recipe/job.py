@@ -7,7 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from smtnmt.engine import Output, PlannedStep, Results, Step, plan, publish, withdraw
+from smtnmt.base.gpus import visible_gpus
+from smtnmt.base.machine import Resources
+from smtnmt.engine import Output, PlannedStep, Results, Step, Store, plan, publish, withdraw
 from smtnmt.engine.step import in_order, upstream
 from smtnmt.recipe.execution import Execution
 from smtnmt.recipe.forecast import forecast
@@ -40,23 +42,19 @@ class Job(ABC):
         return in_order(self.targets())
 
     def plan(self, execution: Execution) -> list[PlannedStep]:
-        for step in self._local_reads():
-            if not plan([step], execution.store)[0].cached:
-                with execution.resources.workspace() as folder:
-                    step.check(folder)
+        check_files(self.steps, execution.store, execution.resources)
         execution.tell(*self._notes(None, execution))
         return plan(self.steps, execution.store)
 
     def _notes(self, words: int | None, execution: Execution) -> list[str]:
         """What to know before training."""
-        return [] if execution.site else forecast(self.steps, words, execution.resources.threads, self.size)
+        site = execution.site
+        threads = site.cpus * site.max_jobs if site else execution.resources.threads
+        return [] if (site.gpus if site else visible_gpus()) else forecast(self.steps, words, threads, self.size)
 
     def _start(self, execution: Execution) -> None:
         self.out.mkdir(parents=True, exist_ok=True)
-        execution.here(self._local_reads())
-
-    def _local_reads(self) -> list[ReadFiles]:
-        return [step for step in self.steps if isinstance(step, ReadFiles) and not upstream(step)]
+        execution.here(_local_reads(self.steps))
 
     def _heading(self) -> dict[str, Any]:
         heading = {"format": RESULTS_FORMAT, "recipe": self.name, "size": self.size}
@@ -69,6 +67,18 @@ class Job(ABC):
             publish(results.path(output), destination)
         for name in [*self.systems, HELD_OUT_FOLDER]:  # Other systems' folders may be from a run with --only.
             withdraw(self.out / name, destinations)
+
+
+def _local_reads(steps: Iterable[Step]) -> list[ReadFiles]:
+    return [step for step in steps if isinstance(step, ReadFiles) and not upstream(step)]
+
+
+def check_files(steps: Iterable[Step], store: Store, resources: Resources) -> None:
+    """Reads the user's files that no run has read yet, and keeps nothing."""
+    for step in _local_reads(steps):
+        if not plan([step], store)[0].cached:
+            with resources.workspace() as folder:
+                step.check(folder)
 
 
 def step_figures(results: Results) -> tuple[tuple[str, float, int], ...]:

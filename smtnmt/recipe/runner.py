@@ -9,7 +9,7 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from smtnmt.base.errors import RecipeError
+from smtnmt.base.errors import RecipeError, SmtnmtError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Store, plan
@@ -19,7 +19,7 @@ from smtnmt.recipe.building import Builder
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.execution import Execution, Executor, load_site
 from smtnmt.recipe.group_file import GroupFile
-from smtnmt.recipe.job import Job
+from smtnmt.recipe.job import Job, check_files
 from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings, read_tree
 from smtnmt.recipe.pair_job import PairJob
 from smtnmt.recipe.requirements import missing
@@ -48,7 +48,7 @@ def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None)
     return Tools(Installed(moses, fast_align), find_program(marian) if marian else None)
 
 
-def needs_of(recipe: Path, tools: Tools, store: Store, tmp: Path) -> tuple[list[str], bool]:
+def needs_of(recipe: Path, tools: Tools, store: Store, resources: Resources) -> tuple[list[str], bool]:
     """What a recipe lacks, and whether its own data has yet to be downloaded."""
     settings, variants = load_recipe(find_recipe(recipe))
     spoken: set[str] = set()
@@ -64,9 +64,12 @@ def needs_of(recipe: Path, tools: Tools, store: Store, tmp: Path) -> tuple[list[
                     [],
                     in_order(given.skipped.values()) + in_order(pair.source for pair in given.train.values()),
                 )
-        except RecipeError as error:
+            check_files(steps, store, resources)
+        except SmtnmtError as error:
             needs = [str(error)]
-    needs += dict.fromkeys(need for each in variants.values() for need in missing(each.options, tools, tmp, spoken))
+    needs += dict.fromkeys(
+        need for each in variants.values() for need in missing(each.options, tools, resources.tmp, spoken)
+    )
     return needs, not all(step.cached for step in plan([step for step in steps if step.online], store))
 
 

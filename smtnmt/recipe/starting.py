@@ -9,7 +9,11 @@ import yaml
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import write_lines
+from smtnmt.base.machine import Resources
+from smtnmt.engine import Store
+from smtnmt.engine.step import in_order
 from smtnmt.recipe.data_file import DataFile
+from smtnmt.recipe.job import check_files
 from smtnmt.recipe.loading import validate
 from smtnmt.recipe.nodes import Source, parse
 
@@ -22,11 +26,10 @@ _NO_LANGUAGES = {"txt", "tsv", "csv", "tmx", "sgm", "xml", "po", "mo", "gz", "xz
 _NO_LANGUAGES |= {"src", "tgt", "trg", "ref", "tok", "raw"}
 
 
-def _language_of(file: Path | None, option: str) -> str:
+def _ending(file: Path | None) -> str | None:
+    """The language that a file's name shows."""
     found = _CODE_AT_END.search(file.name) if file else None
-    if not found or found[1] in _NO_LANGUAGES:
-        raise RecipeError(f"The files' names do not show the languages. Give {option}, as in --source cs --target pl.")
-    return found[1]
+    return found[1] if found and found[1] not in _NO_LANGUAGES else None
 
 
 def _flow(value: object) -> str:
@@ -43,10 +46,12 @@ def start_project(
 ) -> None:
     """Each set is two files, or one that holds both languages. Without a corpus, the data file shows where it goes."""
     sides = corpus if len(corpus) == 2 else (None, None)
-    source, target = (
-        given or _language_of(file, option)
-        for given, file, option in zip(languages, sides, ("--source", "--target"), strict=True)
-    )
+    source, target = (given or _ending(file) for given, file in zip(languages, sides, strict=True))
+    if not (source and target):
+        raise RecipeError("The files' names do not show the languages. Give them, as in --source cs --target pl.")
+    for files in corpus, dev, test:
+        if list(map(_ending, files)) == [target, source]:
+            raise RecipeError(f"{files[0]} and {files[1]} seem swapped. Give the {source} file first.")
     for name in DATA, RECIPE:
         if os.path.lexists(folder / name):
             raise RecipeError(f"{folder / name} exists. Move it, or choose another folder with --out.")
@@ -66,7 +71,8 @@ def start_project(
         f"{'' if test else '# '}test: {{test: {entry(test, 'test')}}}",
     ]
     if corpus:
-        validate(parse("\n".join(data), Source("The new data file", folder.resolve(), has_lines=False)), DataFile)
+        written = parse("\n".join(data), Source("The new data file", folder.resolve(), has_lines=False))
+        check_files(in_order(validate(written, DataFile).given().skipped.values()), Store(), Resources.resolve())
     folder.mkdir(parents=True, exist_ok=True)
     write_lines(folder / DATA, data)
     recipe = ["# The best system, which suits any related pair. Settings that you add here win over its own."]

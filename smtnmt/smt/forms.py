@@ -1,6 +1,5 @@
 """The stems and bare letters of a text's words, with no knowledge of its language."""
 
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +7,7 @@ from numpy.typing import NDArray
 
 from smtnmt.smt.arrays import Rows, starts_of
 from smtnmt.smt.bitext import EncodedText
-
-
-def fold(word: str) -> str:
-    """In lower case and without accents."""
-    if word.isascii():
-        return word.lower()
-    return "".join(letter for letter in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(letter))
+from smtnmt.text.normalise import fold
 
 
 def _letters(words: list[str]) -> Rows:

@@ -51,6 +51,7 @@ class GivenData:
             corpora=tuple(self.train.values()),
             dev=self.dev is None,
             test=not self.tests,
+            given=(self.dev,) if self.dev else tuple(self.tests.values()),
             seed=seed,
         )
         dev = self.dev or Parallel.of(drawn, "dev.")
@@ -84,6 +85,7 @@ class HoldOut(Step):
     corpora: tuple[Parallel, ...]
     dev: bool
     test: bool
+    given: tuple[Parallel, ...]
     seed: int
 
     def run(self, context: Context) -> None:
@@ -92,6 +94,7 @@ class HoldOut(Step):
             pair_paths(context.out, "dev.") if self.dev else None,
             pair_paths(context.out, "test.") if self.test else None,
             self.seed,
+            given=[pair.paths(context) for pair in self.given],
         )
 
 

@@ -68,6 +68,7 @@ class Group:
             sides=tuple(given.train.values()),
             dev=0 if given.dev else dev_size,
             test=0 if given.has_main_test else test_size,
+            given=tuple(tuple(texts.values()) for texts in (given.dev, *given.tests.values()) if texts),
             seed=seed,
         )
         self.dev = given.dev or _by_language(drawn, languages, "dev.")
@@ -182,12 +183,15 @@ class HoldOutRows(Step):
     sides: tuple[Input, ...]
     dev: int  # The most lines.
     test: int
+    given: tuple[tuple[Input, ...], ...]
     seed: int
 
     def run(self, context: Context) -> None:
         dev, test = (_numbered(context.out, len(self.sides), prefix) for prefix in ("dev.", "test."))
         sides = list(map(context.path, self.sides))
-        hold_out([sides], dev if self.dev else None, test if self.test else None, self.seed, self.dev, self.test)
+        wanted = dev if self.dev else None, test if self.test else None
+        given = [list(map(context.path, texts)) for texts in self.given]
+        hold_out([sides], *wanted, self.seed, self.dev, self.test, given)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

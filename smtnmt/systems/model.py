@@ -127,15 +127,21 @@ class Model:
 
     def _phrase_based(self, terms: Terms | None) -> Translator:
         options, files = self._options, {path.name: path for path in self.folder.iterdir()}
-        untuned = open_model(files, options.search, options.lm.views, options.guessing)
+        try:
+            untuned = open_model(files, options.search, options.lm.views, options.guessing)
+        except (KeyError, TypeError, ValueError) as cause:
+            raise ModelError(f"{self.folder} does not fit its manifest: {cause}. Copy or train it again.") from None
         tuned = replace(untuned, origin=self.folder, features=self.manifest.features)
-        return Decoder(tuned, self._runtime.threads, None if terms is None else self._glossary(terms))
+        # Even an empty glossary keeps codes whole, whose parts would otherwise be guessed at.
+        return Decoder(
+            tuned, self._runtime.threads, self._glossary(terms or {}) if terms or options.guessing.enabled else None
+        )
 
     def _glossary(self, terms: Terms) -> Glossary:
         from smtnmt.corpus.glossary import read_glossary
 
         if isinstance(terms, Mapping):
-            entries = [(term, text) for term, text in terms.items() if term and text]
+            entries = [(term, text) for term, text in terms.items() if term.strip() and text.strip()]
         else:
             entries = read_glossary(Path(terms), self.manifest.source, self.manifest.target)
         return Glossary(entries, self._pipelines.source, self._pipelines.target)

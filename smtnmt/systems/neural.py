@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import count, islice
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from smtnmt.base.files import link_or_copy, read_blocks, read_lines, write_lines
 from smtnmt.engine import Context, File, Input, Output, Step
 from smtnmt.nmt.marian import Runtime
 from smtnmt.nmt.options import NetworkOptions, NeuralOptions, TrainingOptions
-from smtnmt.nmt.schedule import parameters
+from smtnmt.nmt.schedule import Schedule, parameters
 from smtnmt.nmt.vocabulary import Vocabulary
 from smtnmt.systems import manifest
 from smtnmt.systems.data import Parallel, pair_paths
@@ -53,6 +53,9 @@ def train_neural(name: str, text: PreparedText, options: SystemOptions, marian: 
         training = TrainNetwork(
             label=f"{name}: train {what}",
             corpus=texts[0],
+            schedule=PlanTraining(label=f"{name}: plan {what}", corpus=texts[0], options=options.training).output(
+                "schedule.json"
+            ),
             validation=texts[1],
             vocabulary=vocabulary,
             network=network,
@@ -122,12 +125,25 @@ class Encode(Step):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class PlanTraining(Step):
+    """A step of its own, so that a training that is too short is refused before it waits for a GPU."""
+
+    corpus: Input
+    options: TrainingOptions
+
+    def run(self, context: Context) -> None:
+        schedule = Schedule.of(self.options, int((context.path(self.corpus) / "tokens").read_text()))
+        (context.out / "schedule.json").write_text(json.dumps(asdict(schedule)))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class TrainNetwork(Step):
     libraries = ("pymarian",)
     accelerated = long = True
     grace_seconds = 60
 
     corpus: Input
+    schedule: Input
     validation: Input
     vocabulary: Input
     network: NetworkOptions
@@ -145,7 +161,7 @@ class TrainNetwork(Step):
         corpus, tmp = context.path(self.corpus), context.resources.tmp
         training = Training(
             pair_paths(corpus, ""),
-            int((corpus / "tokens").read_text()),
+            Schedule(**json.loads(context.path(self.schedule).read_bytes())),
             pair_paths(context.path(self.validation), ""),
             Vocabulary.load(context.path(self.vocabulary)).write_for_marian(tmp / "vocabulary.yml"),
             self.network,

@@ -1,8 +1,10 @@
 """The text of the multiway system: both languages as text and as IPA, in tagged pairs."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.engine import Context, Input, Step
 from smtnmt.nmt import multiway
@@ -13,6 +15,8 @@ from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.text import MakeReplacer, PreparedText, Side, batches_of, join_corpora, prepare_words, with_bpe
 from smtnmt.text.phonemes import Transcriber, read_lexicon
 from smtnmt.text.pipeline import Pipeline
+
+_LEAST_COVERAGE, _GOOD_COVERAGE = 0.1, 0.95
 
 
 def prepare_multiway(
@@ -26,7 +30,7 @@ def prepare_multiway(
         label = f"transcribe {side.language}"
         lexicon = lexicons.get(side.language)
         step = (
-            ReadLexicon(label=label, lexicon=lexicon)
+            ReadLexicon(label=label, lexicon=lexicon, texts=side.training)
             if lexicon
             else Transcribe(label=label, texts=side.training, voice=side.language)
         )
@@ -67,9 +71,19 @@ class Transcribe(Step):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadLexicon(Step):
     lexicon: Input
+    texts: tuple[Input, ...]
 
     def run(self, context: Context) -> None:
-        Pipeline([Transcriber(read_lexicon(context.path(self.lexicon)), None)]).save(context.out)
+        lexicon = read_lexicon(path := context.path(self.lexicon))
+        batches = (" ".join(batch).lower().split() for batch in batches_of(context, self.texts))
+        found = Counter(word in lexicon for batch in batches for word in batch if word.isalpha())
+        share = found[True] / max(1, found.total())
+        message = f"{path} has {share:.0%} of the training text's words"
+        if share < _LEAST_COVERAGE:
+            raise CorpusError(f"{message}. Check that each line has a word of this language, a tab, and its phones.")
+        if share < _GOOD_COVERAGE:
+            context.warn(f"{message}; the others keep their spelling")
+        Pipeline([Transcriber(lexicon, None)]).save(context.out)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,25 +1,38 @@
 """Terms whose translations are given, as the tokens that a model's pipelines make of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from smtnmt.text.bpe import CONTINUES
+from smtnmt.text.codes import code_spans
 from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.truecase import RUNS_ON
 
 _BAR = "|"  # The tokeniser escapes it, so no other token has one.
-_LEAD = "0"
+_BEFORE, _AFTER = "0", "aa"
 
 
 def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
+def _titled(text: str) -> str:
+    return " ".join(map(_capitalised, text.split()))
+
+
+# How a source may recase a term, and how its translation then follows.
+_CASES: tuple[tuple[Callable[[str], str], Callable[[str], str]], ...] = (
+    (_capitalised, _capitalised),
+    (_titled, _capitalised),
+    (str.upper, str.upper),
+)
+
+
 def _inside_sentence(pipeline: Pipeline, texts: list[str]) -> list[str]:
-    """A number in front keeps the truecaser away, and lower-case letters after it do so for a term in capitals."""
-    tail = pipeline.forward([f"{_LEAD} {_LEAD} aa"])[0].removeprefix(_LEAD)
-    lines = pipeline.forward([f"{_LEAD} {text} {_LEAD} aa" for text in texts])
-    return [line.removeprefix(f"{_LEAD} ").removesuffix(tail) for line in lines]
+    """Between other words, the truecaser leaves a term as it is, and marks its last dot as no sentence's end."""
+    tail = pipeline.forward([f"{_BEFORE} {_AFTER}"])[0].removeprefix(_BEFORE)
+    lines = pipeline.forward([f"{_BEFORE} {text} {_AFTER}" for text in texts])
+    return [line.removesuffix(tail).removeprefix(_BEFORE).strip() for line in lines]
 
 
 def _key(tokens: Iterable[str]) -> tuple[str, ...]:
@@ -27,22 +40,23 @@ def _key(tokens: Iterable[str]) -> tuple[str, ...]:
 
 
 class Glossary:
-    """A term in lower case matches its capitalised form too. Longer terms win, and then earlier ones in a line."""
+    """A term matches with more capitals too. Earlier terms in a line win, and then longer ones.
+
+    A code, such as a path, is a term that translates as itself. Other terms do not match inside it.
+    """
 
     def __init__(self, entries: Iterable[tuple[str, str]], source: Pipeline, target: Pipeline) -> None:
         given = list(dict.fromkeys(entries))
-        terms = {term for term, _ in given}
-        given += [(_capitalised(term), _capitalised(text)) for term, text in given if _capitalised(term) not in terms]
-        sources = [term for term, _ in given]
+        for recase, follow in _CASES:
+            taken = {term for term, _ in given}
+            given += dict.fromkeys((recase(term), follow(text)) for term, text in given if recase(term) not in taken)
+        terms = [term for term, _ in given]
         translations = _inside_sentence(target, [text for _, text in given])
         self._anywhere: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._at_start: dict[tuple[str, ...], list[str]] = defaultdict(list)  # As the truecaser leaves them there.
-        for table, forms in (
-            (self._anywhere, _inside_sentence(source, sources)),
-            (self._at_start, source.forward(sources)),
-        ):
-            for form, translation in zip(forms, translations, strict=True):
-                if form and translation:
+        for table, forms in (self._anywhere, _inside_sentence(source, terms)), (self._at_start, source.forward(terms)):
+            for term, form, translation in zip(terms, forms, translations, strict=True):
+                if form and translation and not (table is self._at_start and term.isupper()):
                     table[_key(form.split())].append(translation)
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for tokens in *self._anywhere, *self._at_start:
@@ -50,18 +64,23 @@ class Glossary:
 
     def join_terms(self, line: str) -> tuple[str, dict[str, list[str]]]:
         """The tokenised line with each term as one token, and those tokens' translations."""
+        codes = code_spans(line)
+        if not codes and not self._lengths:
+            return line, {}
         tokens, joined, found, at = line.split(), [], {}, 0
         keys = _key(tokens)
         while at < len(tokens):
-            token, length = tokens[at], 1
+            length = codes.get(at, 1)
+            translations = [" ".join(tokens[at : at + length])] if at in codes else None
             starts_word = not (at and tokens[at - 1].endswith(CONTINUES))
             for size in sorted(self._lengths.get(keys[at], ()) if starts_word else (), reverse=True):
                 term = keys[at : at + size]
-                if translations := self._anywhere.get(term) or (not at and self._at_start.get(term)):
-                    token, length = _BAR + _BAR.join(tokens[at : at + size]), len(term)
-                    found[token] = translations
+                if size >= length and (known := self._anywhere.get(term) or (not at and self._at_start.get(term))):
+                    length, translations = len(term), known
                     break
-            joined.append(token)
+            joined.append(_BAR + _BAR.join(tokens[at : at + length]) if translations else tokens[at])
+            if translations:
+                found[joined[-1]] = translations
             at += length
         return " ".join(joined), found
 

@@ -43,3 +43,10 @@ class Normaliser(Transform):
 
     def settings(self) -> dict[str, Any]:
         return {"language": self.language}
+
+
+def fold(word: str) -> str:
+    """In lower case and without accents."""
+    if word.isascii():
+        return word.lower()
+    return "".join(letter for letter in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(letter))

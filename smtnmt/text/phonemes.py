@@ -22,11 +22,12 @@ def _bare(transcription: str) -> str:
 
 
 def read_lexicon(path: Path) -> dict[str, str]:
-    """Each line has a word, a tab and its phones. A word's first line counts."""
+    """Each line has a word, a tab and its phones. A word's first pronunciation counts."""
     lexicon: dict[str, str] = {}
     for number, line in enumerate(read_lines(path), 1):
-        word, _, phones = line.partition("\t")
-        if line.strip() and not (phones := _bare(normalise(phones.partition("\t")[0]))):
+        word, phones, *_ = (cell.strip().strip('"') for cell in [*line.split("\t"), ""])
+        first = re.split("[,;~]", normalise(phones))[0].replace(":", "ː")
+        if not (phones := _bare(first)) and line.strip():
             raise CorpusError(f"{path}, line {number}: expected a word, a tab, and its phones.")
         if phones:
             lexicon.setdefault(normalise(word).strip().lower(), phones)

@@ -5,7 +5,7 @@ import pytest
 import toy
 from command import refusal, smtnmt, write
 
-from smtnmt.text.messages import translate_messages
+from smtnmt.text.messages import MessageTranslator
 
 [(SOURCE, TARGET), (OTHER_SOURCE, OTHER_TARGET), (THIRD_SOURCE, THIRD_TARGET)] = toy.sentence_pairs(3, seed="catalog")
 CZECH = r'"Language: cs\n" "Plural-Forms: nplurals=3; plural=(n==1) ? 0 : (n>=2 && n<=4) ? 1 : 2;\n"'.replace(
@@ -60,7 +60,32 @@ def test_codes_survive_any_translator(seed):
     def careless(lines):
         return [" ".join(generator.choices([*line.split(), "%", "{"], k=len(line.split()))) for line in lines]
 
-    [result] = translate_messages([message], careless)
+    [result] = MessageTranslator(careless)([message])
     assert [result.count(code) for code in [*codes, "%", "{"]] == [message.count(code) for code in [*codes, "%", "{"]]
     ordered = [[word for word in text.split() if word in codes[:2] + codes[3:6]] for text in (result, message)]
     assert ordered[0] == ordered[1]
+
+
+def test_lines_that_are_not_filled_stay_as_they_were(trained):
+    kept = ['msgid ""', 'msgstr "Language: pl\\n"', '"Content-Type: text/plain; charset=UTF-8\\n"', ""]
+    kept += ['msgid "\\033[1m"', 'msgstr ""', "", '#~| msgid "a"', '#~ msgid "b"', '#~ msgstr "c"', ""]
+    lines = [*kept, '#| msgid "old"', f'msgid "{SOURCE}"', 'msgstr ""', "", "# The end."]
+    done = smtnmt("translate", trained.model, text="\n".join(lines).encode("utf-16"))
+    assert done.stdout.splitlines() == [*kept, "#, fuzzy", *lines[-5:-3], f'msgstr "{TARGET}"', "", "# The end."]
+    assert "Filled 1 of 2" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("Nápo_věda", "<NÁPO_VĚDA>"),
+        ("U&ložit", "<U&LOŽIT>"),
+        ("  -v, --all    vše max_value", "  -v, --all    <VŠE> max_value"),
+        ("posun % d o %.f", "<POSUN> % d <O> %.f"),
+    ],
+)
+def test_shortcuts_options_and_columns_are_kept(message, expected):
+    def shout(lines):
+        return [f"«{line.upper()}»" for line in lines]
+
+    assert MessageTranslator(shout, printf=True)([message]) == [expected.replace("<", "«").replace(">", "»")]

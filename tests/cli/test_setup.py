@@ -30,7 +30,9 @@ def test_init_writes_files_that_load_from_any_folder(tmp_path, stem):
 def test_init_asks_for_what_it_cannot_know_and_replaces_nothing(tmp_path):
     assert "--source" in refusal("init", "a.txt", "b.txt", cwd=tmp_path)
     assert "a.cs does not exist" in refusal("init", "a.cs", "a.pl", cwd=tmp_path)
+    assert "swapped" in refusal("init", "a.cs", "a.pl", "--dev", "b.pl", "b.cs", cwd=tmp_path)
     assert not any(tmp_path.iterdir())
+    assert "2 lines" in refusal("init", write(tmp_path / "a.cs", "ab"), write(tmp_path / "a.pl", "a"), cwd=tmp_path)
     smtnmt("init", "--source", "sk", "--target", "cs", cwd=tmp_path)
     assert "corpus.sk does not exist" in refusal("run", "recipe.yaml", cwd=tmp_path)
     assert "exists" in refusal("init", "--source", "es", "--target", "pt", cwd=tmp_path)

@@ -2,7 +2,6 @@ import pytest
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines
-from smtnmt.corpus import splitting
 from smtnmt.corpus.parallel import count_lines, read_pairs
 from smtnmt.corpus.splitting import hold_out, split_dev
 
@@ -31,12 +30,9 @@ def test_held_out_pairs_are_distinct_full_sentences(files):
     assert {*dev, *test} <= set(sentences(100))
 
 
-def test_a_large_corpus_gives_sets_of_the_full_size(files, monkeypatch):
-    for name, value in {"MAX_DEV": 30, "MAX_TEST": 10, "_FULL_SIZE_CORPUS": 400}.items():
-        monkeypatch.setattr(splitting, name, value)
-
+def test_a_large_corpus_gives_sets_of_the_full_size(files):
     def draw(pairs, seed):
-        hold_out([files("all", pairs)], files("dev"), files("test"), seed)
+        hold_out([files("all", pairs)], files("dev"), files("test"), seed, 30, 10)
         assert [count_lines(files(name)[0]) for name in ("dev", "test")] == [30, 10]
         return list(read_pairs(*files("test")))
 
@@ -56,3 +52,9 @@ def test_twenty_lines_are_enough(files, sizes):
 def test_too_few_distinct_pairs(files):
     with pytest.raises(CorpusError, match=r"there are 4\. Add more text"):
         hold_out([files("all", sentences(4) * 50)], files("dev"), None, seed=1)
+
+
+def test_a_drawn_set_shares_no_sentence_with_a_given_one(files):
+    given = sentences(100)[::2]
+    hold_out([files("all", sentences(100))], None, files("test"), 1, given=[files("dev", given)])
+    assert not set(read_pairs(*files("test"))) & set(given) and count_lines(files("test")[0])

@@ -62,7 +62,10 @@ def test_a_study_scores_as_it_does_locally_within_the_limit_of_jobs(tmp_path):
     recipe = RECIPE.with_name("romance-curves-pbsmt.yaml")
     common = {"data": toy.write_group(tmp_path), "size": "smoke", "only": ["es-pt", "pt-es"], "quiet": True}
     common["set"] = {"curves.percent": [50], "tuning.rounds": 1}
-    site = write(tmp_path / "site.yaml", ["cpus: 1", "max_jobs: 2", "steps_per_job: 30", "time: '10'"])
+    site = write(
+        tmp_path / "site.yaml",
+        ["cpus: 1", "max_jobs: 2", "steps_per_job: 30", "time: 10", "sbatch: {--no-requeue: true}"],
+    )
     remote = run(recipe, **common, cache=tmp_path / "shared", out=tmp_path / "remote", executor="slurm", site=site)
     local = run(recipe, **common, cache=tmp_path / "own", out=tmp_path / "local")
     assert remote["curves"] == local["curves"] and local["curves"]["es-pt"]["auc"] > 0
@@ -101,3 +104,11 @@ def test_a_faulty_site_gives_slurms_own_reason(tmp_path):
     site = write(tmp_path / "site.yaml", ["partition: absent"])
     arguments = ["--data", toy.write_data(tmp_path), "--cache", tmp_path / "cache", "--out", tmp_path / "out"]
     assert "partition" in refusal("run", RECIPE, *arguments, "--executor", "slurm", "--site", site)
+
+
+def test_an_edit_of_the_data_cancels_the_jobs(training, tmp_path):
+    driver = training()
+    wait_until(lambda: "train left-to-right" in driver.stderr.readline())
+    write(tmp_path / "one.cs", ["edited"])
+    assert "one.cs changed during the run" in driver.communicate(timeout=60)[1]
+    wait_until(lambda: not queue())

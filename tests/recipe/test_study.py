@@ -69,4 +69,5 @@ def test_scores_become_areas_and_a_zero_is_explained(tmp_path):
     analysis = json.loads(smtnmt("curves", write(tmp_path / "scores.csv", rows), "--format", "json").stdout)
     assert analysis["curves"]["es-pt"]["auc"] == 60 and analysis["curves"]["pt-es"]["auc"] is None
     assert "full data is 0" in analysis["problems"][0]
+    assert "header should be" in refusal("curves", write(tmp_path / "bad.csv", ["source,target,bleu", "es,pt,30"]))
     assert "line 3" in refusal("curves", write(tmp_path / "bad.csv", [*rows[:2], "es;pt;100;high"]))

@@ -36,7 +36,23 @@ def test_an_unseen_form_follows_the_other_forms_of_its_stem(model):
     assert model.translate([sentence("stůlů", "okn")]) == [translated("biurków", "szyb")]
 
 
-@pytest.mark.parametrize("kept", ["Havámol", "HAVÁ", "haVá", "hv42", "hava.txt", "%(hava)s", "3,14", "v" * 50])
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "Havámol",
+        "HAVÁ",
+        "haVá",
+        "hv42",
+        "hava.txt",
+        "%(hava)s",
+        "3,14",
+        "v" * 50,
+        "--okn",
+        "-v",
+        "okn_hava",
+        "/okn/hava",
+    ],
+)
 def test_names_codes_and_numbers_stay(model, kept):
     assert model.translate([sentence(kept, "okn")]) == [translated(kept, "szyb")]
 
@@ -90,7 +106,7 @@ def test_a_corpus_without_cognates_still_gives_a_system(tmp_path):
     "rows",
     [
         ["okn\tokienko", f"{VERB} na\tpatrzy przez", "C++\tC++17"],
-        ["\ufeffpl;cs;note", "okienko;okn;", f'"patrzy przez";"{VERB} na";x\r', "", "C++17;C++;"],
+        ["\ufeffPolish;Czech;note", "okienko;okn;", f'"patrzy przez";"{VERB} na";x\r', "", "C++17;C++;"],
     ],
 )
 def test_a_glossary_forces_its_terms(best, tmp_path, rows):
@@ -103,6 +119,12 @@ def test_a_glossary_forces_its_terms(best, tmp_path, rows):
     listed = smtnmt("translate", best.model, "--glossary", glossary, "--format", "json", text=text).stdout
     [first] = json.loads(listed.split("\n")[0])["nbest"]
     assert first["source_words"][2:4] == [VERB, "na"] and [4, 4] in first["links"]
+
+
+def test_terms_match_in_any_case_but_not_inside_codes(best):
+    model = load(best.model, glossary={"okn": "np."})
+    found = model.translate([sentence("okn", "/okn/okn"), sentence("OKN", "stůl")])
+    assert found == [translated("np.", "/okn/okn"), translated("NP.", "biurk")]
 
 
 def test_a_faulty_glossary_is_named(best, tmp_path):

@@ -60,14 +60,17 @@ def parse_mo(name: object, content: bytes) -> Catalog:
         raise CorpusError(f"{name} is not a sound .mo file: {cause}. Compile it again, or name the .po file.") from None
 
 
-def parse_po(name: object, pieces: Iterator[bytes], encoding: str | None, tmp: Path | None = None) -> polib.POFile:
+def decode_po(name: object, pieces: Iterator[bytes], encoding: str | None) -> str:
     """The catalog's header settles its encoding, if none is given."""
     declared = _CHARSET.search(start := next(pieces, b""))
+    blocks = decode_blocks(name, chain([start], pieces), encoding or (declared[1].decode() if declared else "utf-8"))
+    return "".join(blocks).replace("\r", " ")
+
+
+def parse_po(name: object, text: str, tmp: Path | None = None) -> polib.POFile:
+    # Given a string, polib would also break lines at U+2028 and the like.
     with NamedTemporaryFile(dir=tmp) as plain:
-        blocks = decode_blocks(
-            name, chain([start], pieces), encoding or (declared[1].decode() if declared else "utf-8")
-        )
-        plain.writelines(block.replace("\r", " ").encode() for block in blocks)
+        plain.write(text.encode())
         plain.flush()
         try:
             return polib.pofile(plain.name, encoding="utf-8")
@@ -75,5 +78,5 @@ def parse_po(name: object, pieces: Iterator[bytes], encoding: str | None, tmp: P
             raise CorpusError(f"{str(cause).replace(plain.name, str(name))}. Mend the catalog.") from None
 
 
-def read_po(path: Path, encoding: str | None, tmp: Path) -> Catalog:
-    return Catalog.of(parse_po(path, read_bytes(path), encoding, tmp))
+def read_po(path: Path, encoding: str | None = None, tmp: Path | None = None) -> polib.POFile:
+    return parse_po(path, decode_po(path, read_bytes(path), encoding), tmp)

@@ -12,7 +12,7 @@ PairTable = dict[LanguagePair, dict[float | None, float]]
 """Each pair's values by percent. A table without that column has None for it."""
 
 _ABSENT = ("", "-", "–", "—", "na", "n/a")
-_VALUE_COLUMNS = ("bleu", "auc", "area", "intelligibility", "score", "value")
+_VALUE_COLUMNS = ("auc", "area", "intelligibility", "score", "value")
 _SYNONYMS = {"src": "source", "tgt": "target", "trg": "target", "%": "percent", "percentage": "percent"}
 
 
@@ -48,7 +48,7 @@ def read_pair_table(path: Path) -> PairTable:
             table[pair][percent] = number(text, line)
 
     by_rows = "pair" in names or {"source", "target"} <= set(names)
-    values = [name for name in _VALUE_COLUMNS if name in names]
+    values = [name for name in (("bleu", "score", "value") if "percent" in names else _VALUE_COLUMNS) if name in names]
     if not (values if by_rows else {row[0].lower() for _, row in body} & set(names)):
         raise CorpusError(
             f"{path}, line {first}: the header should be `source,target,percent,bleu` or `source,target,auc`, or name "

@@ -54,8 +54,10 @@ def read_tsv(
             raise CorpusError(f"{path} has {max(map(len, sample))} columns, numbered from 1. Check `columns`.")
     else:
         places = named or _text_columns(path, body, len(languages))
+    last = max(places)
     for row in chain(body, rows):
-        yield tuple(row[place] if place < len(row) else "" for place in places)
+        cells = row if last < len(row) else row + [""] * (last + 1 - len(row))
+        yield tuple(map(cells.__getitem__, places))
 
 
 def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[str]]:

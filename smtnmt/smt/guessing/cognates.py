@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from smtnmt import _core
-from smtnmt.smt.forms import fold
 from smtnmt.smt.guessing.lexicon import Lexicon
+from smtnmt.text.normalise import fold
 
 _LEAST_SIMILARITY = 0.55
 _LEAST_CHANCE = 0.2

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from smtnmt import _core
 from smtnmt.smt.decoder import Feature, PhraseModel, offer
-from smtnmt.smt.forms import fold
 from smtnmt.smt.guessing.copying import copy_probability
 from smtnmt.smt.guessing.inflection import Inflector
 from smtnmt.smt.guessing.lexicon import Lexicon, is_ordinary
 from smtnmt.smt.guessing.speller import Speller
 from smtnmt.smt.options import GuessingOptions
+from smtnmt.text.normalise import fold
 
 LEXICON, COPYING, INFLECTION, SPELLER = "lexicon.json", "copying.json", "inflection.json", "speller"
 
