@@ -20,7 +20,7 @@ sizes:
   paper:
     network: {layers: 6, width: 256, hidden: 1024, heads: 4, dropout: 0.3}
     training: {updates: 1000000, batch_tokens: 8000, learning_rate: 0.0005, warmup: 4000}
-    neural: {bpe_merges: 10000, min_count: 2}  # Ours: the paper names no vocabulary.
+    neural: {bpe_merges: 10000, min_count: 3}  # Ours: the paper names no vocabulary.
   cpu:
     network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.1}
     training: {updates: 40000, batch_tokens: 600, least_updates: 4000, learning_rate: 0.002, warmup: 0.1}

@@ -15,7 +15,7 @@ sizes:
       warmup: 8000
       plateau: 1
       patience: 10
-    neural: {bpe_merges: 36000, min_count: 2, beam: 12}
+    neural: {bpe_merges: 36000, min_count: 3, beam: 12}
   cpu:  # One network takes under an hour on two cores, however large the corpus.
     network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.05}
     training:

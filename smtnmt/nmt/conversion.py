@@ -1,5 +1,6 @@
 """From Marian's file to CTranslate2's folder."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import yaml
 from smtnmt.base.errors import ModelError
 
 POSITIONS = 1024
+_MARIANS_EPSILON = 1e-6  # CTranslate2 would take 1e-5, which shifts scores by up to 0.001.
 _CONFIG = "special:model.yml"
 
 
@@ -45,4 +47,6 @@ def convert(model: Path, vocabulary: Path, out: Path, tmp: Path) -> bool:
     except (ValueError, KeyError, AttributeError):
         shutil.rmtree(out, ignore_errors=True)
         return False
+    settings = out / "config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_bytes()) | {"layer_norm_epsilon": _MARIANS_EPSILON}))
     return True

@@ -73,6 +73,7 @@ class Fast:
                 return_end_token=True,
                 disable_unk=forbid_unknown,
                 max_input_length=0,
+                min_decoding_length=0,  # Forbidding an empty output would renormalise the scores too.
                 max_decoding_length=min(POSITIONS - 1, _LENGTH_FACTOR * longest + 10),
             )
         found: list[Found] = [[] for _ in sources]

@@ -65,7 +65,9 @@ class TrainingOptions(Settings):
 
 class NeuralOptions(Settings):
     bpe_merges: int = Field(2000, ge=1, le=1_000_000, description="Of the joint BPE, unless `text.bpe_merges` is set.")
-    min_count: int = Field(5, ge=1, description="Tokens that are rarer in training are copied, and not translated.")
+    min_count: int = Field(
+        5, ge=1, description="Tokens rarer than this, over both sides, are copied. Below 3, copying is never learned."
+    )
     models: int = Field(1, ge=1, le=32, description="Left-to-right models in the ensemble.")
     right_to_left: int = Field(0, ge=0, le=32, description="Right-to-left models that rescore its n-best lists.")
     back_translation: int = Field(

@@ -7,8 +7,8 @@ from smtnmt.nmt.options import NetworkOptions, TrainingOptions
 
 _SMALLEST_BATCH = 50
 _VALIDATION_UPDATES = 200, 5000  # Once an epoch, within these.
-# Parameters × target tokens in a second of one core, as pymarian's build trains on AMD Zen 5.
-_CPU_RATE = 7.5e9
+# Parameters × target tokens in a second of one core, as pymarian's build trains on AMD EPYC.
+_CPU_RATES = {"transformer": 4e9, "rnn": 1e9}
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ def parameters(network: NetworkOptions) -> int:
 
 def cpu_seconds(network: NetworkOptions, options: TrainingOptions, tokens: int) -> float:
     """A rough forecast for one core, if the training does not stop early."""
-    return min(options.epochs * tokens, options.updates * options.batch_tokens) * parameters(network) / _CPU_RATE
+    seen = min(options.epochs * tokens, options.updates * options.batch_tokens)
+    return seen * parameters(network) / _CPU_RATES[network.type]
 
 
 def marian_options(network: NetworkOptions, options: TrainingOptions, schedule: Schedule) -> dict[str, object]:

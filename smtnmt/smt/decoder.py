@@ -144,7 +144,8 @@ class Decoder:
             )
 
     def translate(self, lines: Sequence[str]) -> list[str]:
-        return self._search(lines, 0, False)[1].best_texts()
+        with blaming(self.model.origin, ModelError):
+            return self._search(lines, 0, False)[1].best_texts()
 
     def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
         """Up to `size` distinct translations of each line, with their scores and features; for 0, just the best."""
@@ -153,9 +154,9 @@ class Decoder:
     def hypotheses(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
         """The same lists, with each translation's phrases and links."""
         searched, found = self._search(lines, size, True)
-        return [
-            [self._hypothesis(line, one) for one in each] for line, each in zip(searched, found.lists(), strict=True)
-        ]
+        with blaming(self.model.origin, ModelError):
+            lists = zip(searched, found.lists(), strict=True)
+            return [[self._hypothesis(line, one) for one in each] for line, each in lists]
 
     def _search(self, lines: Sequence[str], size: int, phrases: bool) -> tuple[Sequence[str], _core.NBestLists]:
         """The lines come back too, with each term of the glossary as one word."""

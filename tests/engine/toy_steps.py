@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
 from smtnmt.base.machine import Resources
 from smtnmt.base.programs import run_program
 from smtnmt.engine import Step, Store, run_steps, stderr_reporter, unkeyed
@@ -52,6 +50,8 @@ def wait_until(condition):
 
 
 def alive(process):
+    import psutil  # Not at the top: a test checks what a driver imports.
+
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
     return False

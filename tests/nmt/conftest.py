@@ -18,7 +18,7 @@ def neural(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sieć neuronowa")
     lines = [
         f"extends: {RECIPE.with_name('cs-pl-paper.yaml')}",
-        "neural: {beam: 4, min_count: 2}",
+        "neural: {beam: 4, min_count: 3}",
         "systems:",
         "  transformer: {neural: {models: 2, right_to_left: 1}}",
         "  phoneme: &longer {training: {updates: 1500, batch_tokens: 200}, phonemes: {text_path: true}}",

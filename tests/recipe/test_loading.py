@@ -143,7 +143,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         pytest.param("a: " + "[" * 1000, "too deeply", id="brackets"),
         ("extends: r.yaml", r"line 1: .*circle \(r.yaml -> r.yaml\)"),
         ("\nextends: gone.yaml", "line 2: extends names .*gone.yaml"),
-        ("extends: [a, b]", "one file"),
+        ("extends: {a: b}", "path of a file"),
     ],
 )
 def test_a_fault_is_one_line_that_names_its_place(load, text, message):

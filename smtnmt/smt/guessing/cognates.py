@@ -1,7 +1,8 @@
 """Finding the linked words that are spelt alike, and the spelling rules between them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from smtnmt import _core
@@ -13,6 +14,7 @@ _LEAST_CHANCE = 0.2
 _SHORTEST = 3
 _MOST_PAIRS = 50_000
 _LETTER_ROUNDS = 2
+_MOST_RULES = 1000
 
 Pair = tuple[str, str]
 
@@ -58,13 +60,9 @@ def spelling_rules(pairs: Sequence[Pair]) -> list[tuple[str, str, int, float]]:
     """
     counts = Counter(change for pair in pairs for change in _changes(*pair))
     text = " ".join(word for word, _ in pairs)
-    uses: dict[str, int] = defaultdict(int)
-    rules = []
-    for (old, new), count in counts.most_common(1000):
-        if count > 1 and old:
-            uses[old] = uses[old] or text.count(old)
-            rules.append((old, new, count, min(1, count / uses[old])))
-    return rules
+    uses = cache(text.count)
+    common = counts.most_common(_MOST_RULES)
+    return [(old, new, count, min(1, count / uses(old))) for (old, new), count in common if count > 1 and old and new]
 
 
 def _changes(word: str, translation: str) -> Iterator[Pair]:
@@ -72,5 +70,5 @@ def _changes(word: str, translation: str) -> Iterator[Pair]:
 
     blocks = [(0, 0, 0), *SequenceMatcher(None, word, translation, autojunk=False).get_matching_blocks()]
     for (left, right, size), (next_left, next_right, _) in pairwise(blocks):
-        if (left + size, right + size) != (next_left, next_right):
-            yield word[left + size : next_left], translation[right + size : next_right]
+        old, new = word[left + size : next_left], translation[right + size : next_right]
+        yield from zip(old, new, strict=True) if len(old) == len(new) else [(old, new)]

@@ -1,0 +1,80 @@
+"""Times every command and Python call on one line, on a tenth of a corpus, and on all of it."""
+
+import argparse
+import os
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import polib
+from measure import SMTNMT, measure
+
+import smtnmt
+from smtnmt.base.files import read_lines, write_lines
+
+# The best system gets a tenth of the text, as `few`.
+COMMANDS = {
+    "tokenize": ("tokenize {baseline}", "raw.src", "tok.src"),
+    "tokenize --target": ("tokenize {baseline} --target", "raw.tgt", "tok.tgt"),
+    "align": ("align tok.src tok.tgt", None, "links"),
+    "align --hmm": ("align tok.src tok.tgt --hmm", None, None),
+    "extract": ("extract tok.src tok.tgt links --out table", None, None),
+    "lm": ("lm tok.tgt --out lm", None, None),
+    "translate, baseline": ("translate {baseline}", "raw.src", "out"),
+    "translate, best, few": ("translate {best}", "few.src", None),
+    "translate --nbest 10, few": ("translate {baseline} --nbest 10", "few.src", None),
+    "translate --glossary": ("translate {baseline} --glossary terms", "few.src", None),
+    "translate a .po file": ("translate {baseline}", "empty.po", None),
+    "cognates": ("cognates {best} -", "words", None),
+    "eval": ("eval --ref raw.tgt out raw.src --paired-bs", None, None),
+    "init": ("init raw.src raw.tgt --source aa --target bb", None, None),
+}
+
+
+def write_inputs(sources: list[str], targets: list[str]) -> None:
+    words = list(islice(cycle(dict.fromkeys(" ".join(sources).lower().split())), len(sources)))
+    texts = {"raw.src": sources, "raw.tgt": targets, "few.src": sources[: -(-len(sources) // 10)], "words": words}
+    for name, lines in (texts | {"terms": [f"{word}x\t{word}" for word in words]}).items():
+        write_lines(Path(name), lines)
+    entries = (polib.POEntry(msgctxt=str(number), msgid=line) for number, line in enumerate(sources))
+    write_lines(Path("empty.po"), map(str, entries))
+
+
+def time_calls(folder: Path, lines: list[str]) -> None:
+    alone, together = smtnmt.load(folder, threads=1), smtnmt.load(folder, threads=1)
+    times = []
+    for model, batches in (together, [lines]), (alone, [[line] for line in lines]):
+        model.translate(lines[-1:])
+        start = time.perf_counter()
+        for batch in batches:
+            model.translate(batch)
+        times.append(1000 * (time.perf_counter() - start) / len(lines))
+    print(f"{folder}: a sentence takes {times[0]:.2f} ms in a batch, and {times[1]:.2f} ms in a call of its own")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in "baseline", "best", "source", "target", "work":
+        parser.add_argument(name, type=lambda text: Path(text).absolute())
+    arguments = parser.parse_args()
+    sources, targets = list(read_lines(arguments.source)), list(read_lines(arguments.target))
+    sizes, rows = (1, len(sources) // 10, len(sources)), {name: [] for name in COMMANDS}
+    for size in sizes:
+        (folder := arguments.work / str(size)).mkdir(parents=True)
+        os.chdir(folder)
+        write_inputs(sources[:size], targets[:size])
+        for name, (command, stdin, stdout) in COMMANDS.items():
+            words = [word.format(**vars(arguments)) for word in command.split()]
+            cost = measure(*SMTNMT, *words, stdin=Path(stdin or os.devnull), stdout=Path(stdout or os.devnull))
+            rows[name].append(f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
+    print("| Command |", " | ".join(f"{size:,} lines" for size in sizes), "|")
+    for name, cells in rows.items():
+        print(f"| {name} |", " | ".join(cells), "|")
+    for command in "doctor", "cache list", "completion bash", "run cs-pl-best --dry-run":
+        print(f"{command}: {measure(*SMTNMT, *command.split()).seconds:.2f} s")
+    for folder in arguments.baseline, arguments.best:
+        time_calls(folder, sources[:300])
+
+
+if __name__ == "__main__":
+    main()

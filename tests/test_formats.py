@@ -1,0 +1,51 @@
+"""What earlier versions stored must still open whole. `fixtures/make.py` packs the samples."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+from command import lines_of, require_marian, smtnmt
+
+from smtnmt import format_results, load
+from smtnmt.systems.manifest import FORMAT
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@pytest.fixture(scope="module", params=range(1, FORMAT + 1))
+def sample(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    with tarfile.open(FIXTURES / f"format-{request.param}.tar.xz") as tar:
+        tar.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.mark.parametrize("system", ["pbsmt-bpe-replacement", "best", "rnn", "phoneme-reranked"])
+def test_a_model_translates_as_it_did(sample, system):
+    neural = system in ("rnn", "phoneme-reranked")
+    if neural:
+        require_marian()
+    translations = load(sample / "out" / system / "model").translate(lines_of(sample / "test.cs"))
+    changed = [
+        pair
+        for pair in zip(translations, lines_of(sample / "out" / system / "toy.pl"), strict=True)
+        if len(set(pair)) > 1
+    ]
+    assert len(changed) <= 2 * neural  # Networks round differently on other processors.
+
+
+def test_an_alignment_model_gives_its_links(sample):
+    assert (
+        smtnmt("align", "test.cs", "test.pl", "--model", "alignment.npz", cwd=sample).stdout
+        == (sample / "links").read_text()
+    )
+
+
+def test_the_recipe_its_data_file_and_its_results_open(sample):
+    assert (
+        "best: tune"
+        in smtnmt("run", "recipe.yaml", "--only", "best", "--dry-run", "--cache", "cache", cwd=sample).stdout
+    )
+    results = json.loads((sample / "out" / "results.json").read_bytes())
+    assert f"{results['systems']['best']['scores']['toy']['bleu']:.2f}" in format_results(results)
