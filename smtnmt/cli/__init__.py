@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from smtnmt.base.errors import SmtnmtError
+from smtnmt.cli.interrupts import INTERRUPTED, end_soon_after_ctrl_c
 
 _COMMANDS = (
     "init",
@@ -28,6 +29,7 @@ _COMMANDS = (
     "decode",
     "tune",
 )
+_FORKING = ("run", "eval", "data")  # Their steps are processes, which the engine stops.
 
 
 class _Commands(click.Group):
@@ -46,7 +48,7 @@ class _Commands(click.Group):
             ctx.exit(141)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
-            ctx.exit(130)
+            ctx.exit(INTERRUPTED)
         except SmtnmtError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2)
@@ -61,5 +63,8 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="smtnmt")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Machine translation between related languages."""
+    if context.invoked_subcommand not in _FORKING:
+        end_soon_after_ctrl_c()

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 Terms = AnyPath | Mapping[str, str]
 
-_LINES_AT_ONCE = 10_000
+_LINES_AT_ONCE = 1000  # Ctrl-C waits for a batch.
+_HYPOTHESES_AT_ONCE = 10_000
 
 
 class Model:
@@ -59,7 +60,7 @@ class Model:
         weights = self.manifest.rerank_weights
         listed = max(size, self._options.list_size) if weights else size
         lists = []
-        for batch in _batches(lines, max(1, _LINES_AT_ONCE // listed)):
+        for batch in _batches(lines, min(_LINES_AT_ONCE, max(1, _HYPOTHESES_AT_ONCE // listed))):
             found = self.first_pass(batch, listed)
             lists += [each[:size] for each in (rerank(self.rescore(batch, found), weights) if weights else found)]
         return lists

@@ -53,6 +53,14 @@ def test_ctrl_c_ends_every_process(trained, tmp_path):
     assert not any(map(alive, family)) and not list(tmp_path.glob("tmp/*"))
 
 
+def test_ctrl_c_does_not_wait_for_the_core(tmp_path):
+    text = write(tmp_path / "text", [" ".join(map(str, range(2000)))] * 400)
+    with start(["align", text, text, "--iterations", "100", "--threads", "1"]) as command:
+        wait_until(lambda: psutil.Process(command.pid).cpu_times().user > 1.5)
+        command.send_signal(signal.SIGINT)
+        assert command.wait(30) == 130
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     (disk := tmp_path / "disk").mkdir()
