@@ -9,9 +9,9 @@ find_package(Threads REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-# For scripts/sanitize.
+# For scripts/sanitize. KenLM's hashing and packed tables load unaligned words by design.
 if(SANITIZE)
-  add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize=alignment -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${SANITIZE})
 endif()
 

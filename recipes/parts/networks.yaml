@@ -20,10 +20,10 @@ sizes:
     network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.05}
     training:
       epochs: 50
-      updates: 40000
+      updates: 30000
       batch_tokens: 600
       learning_rate: 0.002
-      warmup: 0.02
+      warmup: 0.027
       plateau: 5
       patience: 5
     neural: {bpe_merges: 2000, min_count: 5, beam: 5}

@@ -12,6 +12,7 @@ Values = Mapping[LanguagePair, float]
 
 _RESAMPLES, _SEED = 10_000, 12345
 _LEAST_PAIRS = 4
+_LEAST_BLEU = 0.005  # Less prints as 0.00, and would make an area of millions.
 
 
 def read_values(path: Path) -> dict[LanguagePair, float]:
@@ -43,7 +44,7 @@ def curves_of(table: PairTable, wanted: Sequence[float] = ()) -> tuple[dict[str,
             problems.append(f"{name} has no area, since it has no score at {', '.join(f'{x:g}%' for x in missing)}.")
         elif max(needed) > 100 or len(needed) < 2:
             problems.append(f"{name} has no area: a curve needs several percentages, of which 100 is the last.")
-        elif not values[100]:
+        elif values[100] < _LEAST_BLEU:
             problems.append(
                 f"{name} has no area, since its BLEU on the full data is 0. Use more data or a larger --size."
             )

@@ -48,11 +48,11 @@ class NetworkOptions(Settings):
 
 class TrainingOptions(Settings):
     epochs: int = Field(50, ge=1, description="Most passes over the data.")
-    updates: int = Field(40_000, ge=1, description="Most updates.")
+    updates: int = Field(30_000, ge=1, description="Most updates.")
     batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, over all devices.")
     least_updates: int = Field(0, ge=0, description="Batches shrink on small data, so that there are about this many.")
     learning_rate: float = Field(0.002, gt=0, description="Adam's, at its peak.")
-    warmup: float = Field(0.02, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
+    warmup: float = Field(0.027, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
     plateau: float = Field(5, ge=1, description="After this many warm-ups the rate falls, by the inverse square root.")
     weight_decay: float = Field(0, ge=0, description="Decoupled from the gradient.")
     label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability that is spread over all tokens.")
