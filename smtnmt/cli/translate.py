@@ -5,7 +5,7 @@ import click
 
 from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
 
-_LISTED_AT_ONCE = 10_000
+_LISTED_AT_ONCE = 2000
 
 
 @click.command("translate")
@@ -67,10 +67,10 @@ def command(
         return
     from smtnmt.systems.listing import json_line, text_lines
 
-    done, step = 0, _LISTED_AT_ONCE // (nbest or 1)
+    done, step = 0, max(1, _LISTED_AT_ONCE // (nbest or 1))
     for batch in source_lines(pieces, input_format, encoding):
         for lines in (batch[start : start + step] for start in range(0, len(batch), step)):
-            lists = list(enumerate(model.nbest(lines, nbest or 1), done))
+            lists = list(enumerate(model.nbest(lines, nbest or 1, explain=explain or form == "json"), done))
             if form == "json":
                 write_out(json_line(number, line, found) for line, (number, found) in zip(lines, lists, strict=True))
             else:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from smtnmt.nmt.networks import Networks
 from smtnmt.text.hypothesis import Hypothesis, distinct
 from smtnmt.text.pipeline import Pipeline
+
+if TYPE_CHECKING:  # It brings NumPy, which planning a run can do without.
+    from smtnmt.nmt.networks import Networks
 
 SOURCE_TEXT, SOURCE_IPA, TARGET_TEXT, TARGET_IPA = "source-text", "source-ipa", "target-text", "target-ipa"
 
@@ -33,7 +36,7 @@ def paths(text_path: bool) -> dict[str, tuple[str, ...]]:
 class Multiway:
     """Takes whole words. The paths compete by their scores, summed over the hops."""
 
-    networks: Networks
+    networks: "Networks"
     to_ipa: Pipeline  # Into subwords, as is the next.
     to_text: Pipeline | None  # Only with the path from text.
 

@@ -125,6 +125,8 @@ class Decoder:
         self._glossary = glossary
         self._threads = threads
         self._weights = model.weights
+        places = model.by_feature(range(len(self._weights)))
+        self._parts = {feature.name: slice(int(at[0]), int(at[-1]) + 1) for feature, at in places if at}
         with blaming(model.origin, ModelError):
             self._decoder = _core.Decoder(
                 model.table,
@@ -150,6 +152,12 @@ class Decoder:
     def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
         """Up to `size` distinct translations of each line, with their scores and features; for 0, just the best."""
         return self._search(lines, size, False)[1]
+
+    def scored_texts(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
+        """The same lists, with the features by name."""
+        with blaming(self.model.origin, ModelError):
+            lists = self.nbest(lines, size).lists()
+            return [[Hypothesis(one.text, one.score, self._named(one.features)) for one in each] for each in lists]
 
     def hypotheses(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
         """The same lists, with each translation's phrases and links."""
@@ -189,4 +197,5 @@ class Decoder:
         )
 
     def _named(self, values: Sequence[float]) -> Features:
-        return {feature.name: share for feature, share in self.model.by_feature(values) if share}
+        row = tuple(values)
+        return {name: row[part] for name, part in self._parts.items()}

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 Terms = AnyPath | Mapping[str, str]
 
 _LINES_AT_ONCE = 1000  # Ctrl-C waits for a batch.
-_HYPOTHESES_AT_ONCE = 10_000
+_HYPOTHESES_AT_ONCE = 2000
 
 
 class Model:
@@ -49,27 +49,32 @@ class Model:
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each string. A line break inside a string counts as a space."""
         if self.manifest.rerank_weights:
-            return [found[0].text for found in self.nbest(lines)]
+            return [found[0].text for found in self.nbest(lines, explain=False)]
         batches = _batches(lines, _LINES_AT_ONCE)
         return [line for batch in batches for line in self._pipelines.translate(batch, self.translator.translate)]
 
-    def nbest(self, lines: Iterable[str], size: int = 1) -> list[list[Hypothesis]]:
-        """For each string, up to `size` different translations, best first, with their scores, phrases and links."""
+    def nbest(self, lines: Iterable[str], size: int = 1, *, explain: bool = True) -> list[list[Hypothesis]]:
+        """For each string, up to `size` different translations, best first, with their scores.
+
+        Without `explain` they lack words, phrases and links, which take most of the time.
+        """
         if size < 1:
             raise ValueError(f"size must be at least 1, not {size}.")
         weights = self.manifest.rerank_weights
         listed = max(size, self._options.list_size) if weights else size
         lists = []
         for batch in _batches(lines, min(_LINES_AT_ONCE, max(1, _HYPOTHESES_AT_ONCE // listed))):
-            found = self.first_pass(batch, listed)
+            found = self.first_pass(batch, listed, explain)
             lists += [each[:size] for each in (rerank(self.rescore(batch, found), weights) if weights else found)]
         return lists
 
-    def first_pass(self, lines: list[str], size: int) -> list[list[Hypothesis]]:
+    def first_pass(self, lines: list[str], size: int, explain: bool = False) -> list[list[Hypothesis]]:
         """The lists before any reranking."""
         # Different tokens may give one text, so more are asked for where that does not widen a beam.
         spare = 0 if self._options.translator == "neural" else size // 2
-        return [found[:size] for found in self._pipelines.nbest(lines, self.translator, size + spare)]
+        translator = self.translator
+        lister = translator.scored_texts if isinstance(translator, Decoder) and not explain else translator.hypotheses
+        return [found[:size] for found in self._pipelines.nbest(lines, lister, size + spare)]
 
     def score(self, sources: Sequence[str], translations: Sequence[str]) -> list[float]:
         """How likely a neural model finds each translation: its log-probability, normalised for length.

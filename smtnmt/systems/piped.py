@@ -13,6 +13,8 @@ from smtnmt.text.quotes import match_quotes
 _LONGEST_PIECE = 200  # Tokens.
 _Result = TypeVar("_Result")
 
+Lister = Callable[[Sequence[str], int], list[list[Hypothesis]]]
+
 
 class Translator(Protocol):
     def translate(self, lines: Sequence[str]) -> list[str]: ...
@@ -30,9 +32,9 @@ class Pipelines:
     def translate(self, lines: list[str], decode: Callable[[list[str]], list[str]]) -> list[str]:
         return self._restore([" ".join(pieces) for pieces in self._by_pieces(lines, decode)], lines)
 
-    def nbest(self, lines: list[str], translator: Translator, size: int) -> list[list[Hypothesis]]:
+    def nbest(self, lines: list[str], hypotheses: Lister, size: int) -> list[list[Hypothesis]]:
         lists = []
-        decoded = self._by_pieces(lines, lambda pieces: translator.hypotheses(pieces, size))
+        decoded = self._by_pieces(lines, lambda pieces: hypotheses(pieces, size))
         for line, pieces in zip(lines, decoded, strict=True):
             found = best_joined(pieces, size)
             texts = self._restore([each.text for each in found], [line] * len(found))

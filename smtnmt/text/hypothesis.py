@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from heapq import nlargest
 from itertools import accumulate
 
@@ -54,10 +55,13 @@ class Hypothesis:
         """With subwords joined, and without the tokeniser's marks and escapes."""
         (source, in_source), (target, in_target) = _words(self.source_words), _words(self.target_words)
         links = sorted({(in_source[left], in_target[right]) for left, right in self.links})
-        phrases = tuple(replace(each, source=_plain(each.source), target=_plain(each.target)) for each in self.phrases)
+        phrases = tuple(
+            Phrase(_plain(p.source), _plain(p.target), p.score, p.features, p.unknown) for p in self.phrases
+        )
         return replace(self, source_words=source, target_words=target, links=tuple(links), phrases=phrases)
 
 
+@lru_cache(1 << 12)  # A list's translations share most of their phrases.
 def _plain(tokens: str) -> str:
     return " ".join(read_token(token.removesuffix(RUNS_ON) or token).text for token in tokens.split())
 

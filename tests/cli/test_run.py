@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 
@@ -30,6 +31,11 @@ def test_a_second_run_does_no_work(trained, tmp_path):
     again = smtnmt(*trained.arguments, "--threads", 1, cwd=tmp_path)
     assert "started" in trained.done.stderr and "started" not in again.stderr
     assert results_in(tmp_path / "runs" / "cs-pl-pbsmt") == results_in(trained.out)
+
+
+def test_a_cached_run_imports_no_large_library(trained, tmp_path):
+    log = smtnmt(*trained.arguments, "--out", tmp_path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "cached steps reused" in log and not {"numpy", "scipy", "matplotlib", "sacrebleu"} & set(log.split())
 
 
 def test_a_killed_run_resumes_to_the_same_bytes_on_one_thread(trained, tmp_path):

@@ -37,3 +37,9 @@ def test_the_variants_match_moses_on_the_software_corpus(shared, tmp_path):
     moses = {"pbsmt": 34.67, "pbsmt-bpe": 32.55, "pbsmt-replacement": 34.45, "pbsmt-bpe-replacement": 32.59}
     for name, bleu in moses.items():
         assert systems[name]["scores"]["software"]["bleu"] >= bleu - 0.5
+
+
+def test_the_best_system_beats_moses_by_3_bleu_in_domain_and_7_chrf_on_news(shared, tmp_path):
+    places = {"data": shared / "data" / "cs-pl.yaml", "out": tmp_path / "out", "cache": tmp_path / "cache"}
+    scores = run("cs-pl-best", quiet=True, **places)["systems"]["best"]["scores"]
+    assert scores["software"]["bleu"] >= 37.7 and scores["news"]["chrf"] >= 37.0
