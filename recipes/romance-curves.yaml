@@ -23,7 +23,7 @@ sizes:
     neural: {bpe_merges: 10000, min_count: 3}  # Ours: the paper names no vocabulary.
   cpu:
     network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.1}
-    training: {updates: 30000, batch_tokens: 600, least_updates: 4000, learning_rate: 0.002, warmup: 0.1}
+    training: {updates: 38000, batch_tokens: 600, least_updates: 4000, learning_rate: 0.002, warmup: 0.1}
     neural: {bpe_merges: 2000, min_count: 3}
   smoke:  # Runs every step, and learns next to nothing.
     network: {layers: 1, width: 16, hidden: 32, heads: 1, dropout: 0}

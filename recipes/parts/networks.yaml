@@ -20,13 +20,15 @@ sizes:
     network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.05}
     training:
       epochs: 50
-      updates: 30000
+      updates: 38000
       batch_tokens: 600
       learning_rate: 0.002
-      warmup: 0.027
+      warmup: 0.021
       plateau: 5
+      cooldown: 0.2
       patience: 5
-    neural: {bpe_merges: 2000, min_count: 5, beam: 5}
+    # A network this small leaves words out, so its search favours longer translations.
+    neural: {bpe_merges: 2000, min_count: 5, beam: 5, beam_patience: 2, length_power: 1.5}
   smoke:  # Runs every step in minutes, and learns next to nothing.
     network: {layers: 1, width: 32, hidden: 64, heads: 2, dropout: 0}
     training:

@@ -19,6 +19,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in "model", "source", "reference":
         parser.add_argument(name, type=Path)
+    parser.add_argument("--patience", type=float, default=1, help="neural.beam_patience, which Marian does not have")
+    parser.add_argument("--length-power", type=float, default=1)
     arguments = parser.parse_args()
     folder, runtime = arguments.model, Runtime(available_cores())
     options, network = manifest.read_manifest(folder).recipe.neural, folder / manifest.network(1, False)
@@ -28,12 +30,15 @@ def main() -> None:
     encoded = list(map(vocabulary.encode, forward.forward(lines)))
     sources = [each.names for each in encoded]
     engines = {"Marian": Marian([network / MODEL], vocabulary, runtime)}
-    engines |= {precision: Fast(network / FAST, False, precision, runtime) for precision in ("float32", "int8")}
+    engines |= {
+        precision: Fast(network / FAST, False, precision, runtime, arguments.patience)
+        for precision in ("float32", "int8")
+    }
     peer = None
     for name, engine in engines.items():
-        engine.search(sources[:1], options.beam, options.length_power)  # Loading is not timed.
+        engine.search(sources[:1], options.beam, arguments.length_power)  # Loading is not timed.
         start = time.perf_counter()
-        best = [found[0] for found in engine.search(sources, options.beam, options.length_power)]
+        best = [found[0] for found in engine.search(sources, options.beam, arguments.length_power)]
         seconds = time.perf_counter() - start
         texts = [" ".join(vocabulary.decode(names, source)) for (names, _), source in zip(best, encoded, strict=True)]
         bleu = Comparison({"": backward.backward(texts, lines)}, [references]).scores()[""]["bleu"]

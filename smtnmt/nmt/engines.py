@@ -26,11 +26,14 @@ _LENGTH_FACTOR = 3  # An output that is so many times as long as its source has 
 class Fast:
     """One transformer in CTranslate2."""
 
-    def __init__(self, folder: Path, right_to_left: bool, precision: str, runtime: Runtime) -> None:
+    def __init__(
+        self, folder: Path, right_to_left: bool, precision: str, runtime: Runtime, patience: float = 1
+    ) -> None:
         require("ctranslate2", "A neural model")
         import ctranslate2
 
         self._step = -1 if right_to_left else 1  # Marian reverses both sides.
+        self._patience = patience
         self._batch_tokens = 8192 if runtime.gpus else 512
         try:
             self._translator = ctranslate2.Translator(
@@ -67,6 +70,7 @@ class Fast:
                 [sources[line][:: self._step] for line in lines],
                 asynchronous=True,
                 beam_size=beam,
+                patience=self._patience,
                 num_hypotheses=beam,
                 length_penalty=length_power,
                 return_scores=True,

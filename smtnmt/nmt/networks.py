@@ -72,7 +72,9 @@ class Networks:
     @cached_property
     def _members(self) -> list[Fast | Marian]:
         return [
-            Fast(folder / FAST, self._right_to_left, self._options.precision, self._runtime)
+            Fast(
+                folder / FAST, self._right_to_left, self._options.precision, self._runtime, self._options.beam_patience
+            )
             if (folder / FAST).is_dir()
             else Marian([folder / MODEL], self._vocabulary, self._runtime)
             for folder in self._folders

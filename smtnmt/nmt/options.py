@@ -48,12 +48,15 @@ class NetworkOptions(Settings):
 
 class TrainingOptions(Settings):
     epochs: int = Field(50, ge=1, description="Most passes over the data.")
-    updates: int = Field(30_000, ge=1, description="Most updates.")
+    updates: int = Field(38_000, ge=1, description="Most updates.")
     batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, over all devices.")
     least_updates: int = Field(0, ge=0, description="Batches shrink on small data, so that there are about this many.")
     learning_rate: float = Field(0.002, gt=0, description="Adam's, at its peak.")
-    warmup: float = Field(0.027, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
+    warmup: float = Field(0.021, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
     plateau: float = Field(5, ge=1, description="After this many warm-ups the rate falls, by the inverse square root.")
+    cooldown: float = Field(
+        0, ge=0, lt=1, description="The last share of the updates, in which the rate falls to a tenth."
+    )
     weight_decay: float = Field(0, ge=0, description="Decoupled from the gradient.")
     label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability that is spread over all tokens.")
     averaging: bool = Field(True, description="Whether the model is a moving average of the last updates' weights.")
@@ -74,5 +77,11 @@ class NeuralOptions(Settings):
         0, ge=0, le=100, description="Layers of a reverse model that translates the monolingual text. 0 uses none."
     )
     beam: int = Field(5, ge=1, le=1000, description="Also the length of the lists that are rescored.")
+    beam_patience: float = Field(
+        1,
+        ge=1,
+        le=10,
+        description="CTranslate2 waits for so many beams of finished translations. More finds longer ones.",
+    )
     length_power: float = Field(1, ge=0, le=5, description="Log-probabilities are divided by this power of the length.")
     precision: Literal["float32", "int8"] = Field("float32", description="Of CTranslate2's weights.")

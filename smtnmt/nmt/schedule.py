@@ -6,6 +6,7 @@ from smtnmt.base.errors import TrainingError
 from smtnmt.nmt.options import NetworkOptions, TrainingOptions
 
 _SMALLEST_BATCH = 50
+_COOLING_STEPS = 8
 _VALIDATION_UPDATES = 200, 5000  # Once an epoch, within these.
 # Parameters × target tokens in a second of one core, as pymarian's build trains on AMD EPYC.
 _CPU_RATES = {"transformer": 4e9, "rnn": 1e9}
@@ -60,26 +61,37 @@ def marian_options(network: NetworkOptions, options: TrainingOptions, schedule: 
         },
         "rnn": {"type": "s2s", "dim-rnn": network.hidden, "layer-normalization": True, "dropout-rnn": network.dropout},
     }
-    return architectures[network.type] | {
-        "enc-depth": network.layers,
-        "dec-depth": network.layers,
-        "dim-emb": network.width,
-        "tied-embeddings-all": True,
-        "after": f"{options.epochs}e,{options.updates}u",
-        "mini-batch-words": schedule.batch_tokens,
-        "mini-batch": 1000,  # Times `maxi-batch`, the sentences that are sorted by length at once.
-        "maxi-batch": 100,
-        "sync-sgd": True,
-        "learn-rate": options.learning_rate,
-        "lr-warmup": schedule.warmup,
-        "lr-decay-inv-sqrt": [round(schedule.warmup * options.plateau)],
-        "optimizer-params": [0.9, 0.98, 1e-9, options.weight_decay],
-        "clip-norm": 0,
-        "cost-type": "ce-mean-words",
-        "label-smoothing": options.label_smoothing,
-        "exponential-smoothing": min(0.5, 50 / schedule.updates) if options.averaging else 0,
-        "early-stopping": options.patience,
-        "valid-freq": schedule.validation,
-        "save-freq": schedule.validation,
-        "disp-freq": max(1, schedule.validation // 20),
+    cooling = round(options.cooldown * schedule.updates)
+    cooldown: dict[str, object] = {
+        "lr-decay": 0.1 ** (1 / _COOLING_STEPS) if cooling >= _COOLING_STEPS else 0,
+        "lr-decay-strategy": "batches",
+        "lr-decay-start": [schedule.updates - cooling],
+        "lr-decay-freq": max(1, cooling // _COOLING_STEPS),
     }
+    return (
+        architectures[network.type]
+        | cooldown
+        | {
+            "enc-depth": network.layers,
+            "dec-depth": network.layers,
+            "dim-emb": network.width,
+            "tied-embeddings-all": True,
+            "after": f"{options.epochs}e,{options.updates}u",
+            "mini-batch-words": schedule.batch_tokens,
+            "mini-batch": 1000,  # Times `maxi-batch`, the sentences that are sorted by length at once.
+            "maxi-batch": 100,
+            "sync-sgd": True,
+            "learn-rate": options.learning_rate,
+            "lr-warmup": schedule.warmup,
+            "lr-decay-inv-sqrt": [round(schedule.warmup * options.plateau)],
+            "optimizer-params": [0.9, 0.98, 1e-9, options.weight_decay],
+            "clip-norm": 0,
+            "cost-type": "ce-mean-words",
+            "label-smoothing": options.label_smoothing,
+            "exponential-smoothing": min(0.5, 50 / schedule.updates) if options.averaging else 0,
+            "early-stopping": options.patience,
+            "valid-freq": schedule.validation,
+            "save-freq": schedule.validation,
+            "disp-freq": max(1, schedule.validation // 20),
+        }
+    )

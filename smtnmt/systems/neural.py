@@ -79,7 +79,7 @@ def train_neural(name: str, text: PreparedText, options: SystemOptions, marian: 
         reverse, _ = train(
             "reverse model", swapped, options.network.model_copy(update={"layers": neural.back_translation}), 0
         )
-        search = NeuralOptions(beam=neural.beam, length_power=neural.length_power, precision=neural.precision)
+        search = NeuralOptions(**neural.model_dump(include={"beam", "beam_patience", "length_power", "precision"}))
         synthetic = BackTranslate(
             label=f"{name}: back-translate",
             network=reverse,
