@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -88,7 +89,9 @@ class Training:
             for update, note in _follow(marian, log):
                 saved.keep()
                 progress(min(1, update / schedule.updates), note)
-        if marian.returncode:
+        # Marian now and then crashes while it frees its memory, when its work is done.
+        finished = any(line.endswith("] Training finished\n") for line in log) and zipfile.is_zipfile(saved.live / BEST)
+        if marian.returncode and not (finished and -marian.returncode in (signal.SIGABRT, signal.SIGSEGV)):
             raise failure(marian.returncode, "".join(log), "training.batch_tokens, or `workspace` in training.marian")
         losses = {
             int(update): _finite(loss)

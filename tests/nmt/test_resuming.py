@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import time
 import zipfile
 from itertools import pairwise
@@ -80,3 +81,12 @@ def test_back_translation_goes_on_after_its_finished_shards(neural, tmp_path, mo
     )
     assert lines_of(tmp_path / "source") == ["done", "before", *lines_of(tmp_path / "from-2")]
     assert lines_of(tmp_path / "target") == lines_of(text) and len(lines_of(tmp_path / "source")) == 3
+
+
+def test_a_crash_after_the_training_has_finished_loses_nothing(neural, tmp_path):
+    script = ["#!/bin/sh", f'[ "$1" = train ] || exec "{sys.executable}" -m pymarian "$@"']
+    write(tmp_path / "marian", [*script, f'"{sys.executable}" -m pymarian "$@"', "ulimit -c 0; kill -ABRT $$"]).chmod(
+        0o755
+    )
+    arguments = ["--only", "rnn", "--set", "training.updates=20", "--marian", tmp_path, "--out", tmp_path / "out"]
+    assert "rnn: score toy: done" in neural.again(*arguments).stderr
