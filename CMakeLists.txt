@@ -24,7 +24,7 @@ target_include_directories(_core PRIVATE smtnmt/csrc)
 target_link_libraries(_core PRIVATE kenlm_query)
 # Without fused multiply-adds, x86-64 and ARM round alike.
 target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off)
-if(DEFINED ENV{SMTNMT_WERROR})
+if(DEFINED ENV{SMTNMT_WERROR} AND NOT SANITIZE)
   target_compile_options(_core PRIVATE -Werror)
 endif()
 install(TARGETS _core DESTINATION .)
