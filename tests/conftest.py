@@ -1,3 +1,5 @@
+import signal
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -33,3 +35,22 @@ def trained(tmp_path_factory):
     return SimpleNamespace(
         folder=folder, data=data, out=out, cache=cache, model=out / "pbsmt" / "model", arguments=arguments, done=done
     )
+
+
+@pytest.fixture
+def spawn():
+    """Starts processes that Ctrl-C can stop, and kills those that outlast the test."""
+    processes = []
+
+    def spawn(command, **options):
+        settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        # A shell's background job inherits an ignored SIGINT.
+        processes.append(
+            subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **settings)
+        )
+        return processes[-1]
+
+    yield spawn
+    for process in processes:
+        with process:
+            process.kill()

@@ -11,7 +11,7 @@ import yaml
 from smtnmt.base.errors import ModelError
 
 POSITIONS = 1024
-_MARIANS_EPSILON = 1e-6  # CTranslate2 would take 1e-5, which shifts scores by up to 0.001.
+_MARIANS_EPSILON = 1e-6  # CTranslate2 would take its own default.
 _CONFIG = "special:model.yml"
 
 

@@ -52,18 +52,16 @@ def needs_of(recipe: Path, tools: Tools, store: Store, resources: Resources) -> 
     """What a recipe lacks, and whether its own data has yet to be downloaded."""
     settings, variants = load_recipe(find_recipe(recipe))
     spoken: set[str] = set()
-    needs, steps = ["It names no data file: give one with --data."], []
+    needs = [] if settings.data else ["It names no data file: give one with --data."]
+    steps = []
     if settings.data:
         try:
             if settings.curves:
-                needs, steps = [], in_order(load_settings(settings.data, GroupFile).given().train.values())
+                steps = in_order(load_settings(settings.data, GroupFile).given().train.values())
             else:
                 given = load_settings(settings.data, DataFile).given()
                 spoken = {given.source, given.target} - given.lexicons.keys()
-                needs, steps = (
-                    [],
-                    in_order(given.skipped.values()) + in_order(pair.source for pair in given.train.values()),
-                )
+                steps = in_order([*given.skipped.values(), *(pair.source for pair in given.train.values())])
             check_files(steps, store, resources)
         except SmtnmtError as error:
             needs = [str(error)]

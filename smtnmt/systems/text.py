@@ -52,8 +52,12 @@ class Side:
     history: tuple[str, ...] = ()
 
     @property
+    def corpora(self) -> dict[str, Output]:
+        return {name: text for name, text in self.texts.items() if name not in (TUNE, RETRAIN)}
+
+    @property
     def training(self) -> tuple[Output, ...]:
-        return tuple(text for name, text in self.texts.items() if name not in (TUNE, RETRAIN))
+        return tuple(self.corpora.values())
 
     def through(self, verb: str, transform: Step) -> "Side":
         history = (*self.history, verb)
@@ -96,9 +100,7 @@ def with_bpe(source: Side, target: Side, merges: int) -> tuple[Side, Side]:
 
 
 def join_corpora(source: Side, target: Side) -> Parallel:
-    pairs = tuple(
-        Parallel(text, target.texts[name]) for name, text in source.texts.items() if name not in (TUNE, RETRAIN)
-    )
+    pairs = tuple(Parallel(text, target.texts[name]) for name, text in source.corpora.items())
     return Parallel.of(JoinCorpora(label=f"join corpora after {source.stage}", corpora=pairs), "train.")
 
 
@@ -116,7 +118,7 @@ def prepare_text(clean: CleanText, options: TextOptions) -> PreparedText:
         source.pipeline(),
         target.pipeline(),
         join_corpora(source, target),
-        {name: text for name, text in target.texts.items() if name not in (TUNE, RETRAIN)},
+        target.corpora,
         Parallel(source.texts[TUNE], target.texts[TUNE]),
         expansion,
         Parallel(source.texts[RETRAIN], target.texts[RETRAIN]),
@@ -124,8 +126,7 @@ def prepare_text(clean: CleanText, options: TextOptions) -> PreparedText:
 
 
 def _by_corpus(source: Side, target: Side) -> dict[str, tuple[Output, ...]]:
-    names = (name for name in target.texts if name not in (TUNE, RETRAIN))
-    return {name: tuple(side.texts[name] for side in (source, target) if name in side.texts) for name in names}
+    return {name: tuple(side.texts[name] for side in (source, target) if name in side.texts) for name in target.corpora}
 
 
 def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]]:

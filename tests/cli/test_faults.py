@@ -18,17 +18,12 @@ def arguments_for(data, folder, out="out"):
     return ["run", RECIPE, "--data", data, "--cache", folder / "cache", "--out", folder / out, "--tmp", folder / "tmp"]
 
 
-def start(arguments):
-    return subprocess.Popen(
-        [*SMTNMT, *arguments],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+@pytest.fixture
+def start(spawn):
+    return lambda arguments: spawn([*SMTNMT, *arguments], stdout=subprocess.DEVNULL)
 
 
-def test_kills_all_along_a_run_lose_no_finished_step(trained, tmp_path):
+def test_kills_all_along_a_run_lose_no_finished_step(start, trained, tmp_path):
     arguments, finished = arguments_for(trained.data, tmp_path), set()
     for attempt in range(40):
         with start(arguments) as run:
@@ -43,7 +38,7 @@ def test_kills_all_along_a_run_lose_no_finished_step(trained, tmp_path):
     assert not list(tmp_path.glob("cache/work/*"))
 
 
-def test_ctrl_c_ends_every_process(trained, tmp_path):
+def test_ctrl_c_ends_every_process(start, trained, tmp_path):
     with start([*arguments_for(trained.data, tmp_path), "--set", "tuning.restarts=10000"]) as run:
         next(line for line in run.stderr if "tune: started" in line and "pbsmt" in line)
         wait_until(lambda: len(psutil.Process(run.pid).children()) > 1)
@@ -53,7 +48,7 @@ def test_ctrl_c_ends_every_process(trained, tmp_path):
     assert not any(map(alive, family)) and not list(tmp_path.glob("tmp/*"))
 
 
-def test_ctrl_c_does_not_wait_for_the_core(tmp_path):
+def test_ctrl_c_does_not_wait_for_the_core(start, tmp_path):
     text = write(tmp_path / "text", [" ".join(map(str, range(2000)))] * 400)
     with start(["align", text, text, "--iterations", "100", "--threads", "1"]) as command:
         wait_until(lambda: psutil.Process(command.pid).cpu_times().user > 1.5)
@@ -87,7 +82,7 @@ def test_a_file_that_cannot_be_written_whole_is_never_reused(trained, tmp_path):
     assert results_in(tmp_path / "out") == results_in(trained.out)
 
 
-def test_two_runs_share_one_cache(trained, tmp_path):
+def test_two_runs_share_one_cache(start, trained, tmp_path):
     runs = [start(arguments_for(trained.data, tmp_path, out)) for out in ("first", "second")]
     logs = "".join(run.communicate()[1] for run in runs)
     assert [run.returncode for run in runs] == [0, 0] and logs.count("pbsmt: tune: done") == 1

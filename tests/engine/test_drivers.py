@@ -3,7 +3,6 @@
 import os
 import pty
 import signal
-import subprocess
 import sys
 
 import psutil
@@ -13,27 +12,13 @@ from engine.toy_steps import alive, wait_until
 
 
 @pytest.fixture
-def start(tmp_path):
-    drivers = []
-
-    def start(*flags, stderr=subprocess.PIPE):
-        drivers.append(
-            subprocess.Popen(
-                [sys.executable, *flags, toy_steps.__file__, tmp_path],
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                text=True,
-                env=os.environ | {"TERM": "xterm"},
-                # A shell's background job inherits an ignored SIGINT.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            )
+def start(tmp_path, spawn):
+    def start(*flags, **options):
+        return spawn(
+            [sys.executable, *flags, toy_steps.__file__, tmp_path], env=os.environ | {"TERM": "xterm"}, **options
         )
-        return drivers[-1]
 
-    yield start
-    for driver in drivers:
-        with driver:
-            driver.kill()
+    return start
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -29,29 +29,13 @@ def _empty_queue():
 
 
 @pytest.fixture
-def training(tmp_path):
+def training(tmp_path, spawn):
     """Starts drivers whose one long job trains a network."""
     require_marian()
-    site, drivers = write(tmp_path / "site.yaml", ["partition: main", "cpus: 1", "memory: 4G"]), []
+    site = write(tmp_path / "site.yaml", ["partition: main", "cpus: 1", "memory: 4G"])
     arguments = [RECIPE.with_name("cs-pl-rnn.yaml"), "--size", "smoke", "--data", toy.write_data(tmp_path)]
     arguments += ["--set", "training.updates=800", "--cache", tmp_path / "cache", "--out", tmp_path / "out"]
-
-    def start():
-        drivers.append(
-            subprocess.Popen(
-                [*SMTNMT, "run", *arguments, "--executor", "slurm", "--site", site],
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            )
-        )
-        return drivers[-1]
-
-    yield start
-    for driver in drivers:
-        with driver:
-            driver.kill()
+    return lambda: spawn([*SMTNMT, "run", *arguments, "--executor", "slurm", "--site", site])
 
 
 def has_validated(folder):
