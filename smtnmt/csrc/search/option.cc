@@ -5,10 +5,10 @@
 namespace smtnmt {
 
 Context Context::of(const LmState* states, const Model& model, const std::vector<float>& weights) {
-  Context context{0, BigramFilter::first_key(states->length ? states->words[0] : 0), states, 0};
+  Context context{0, states, BigramFilter::first_key(states->length ? states->words[0] : 0),
+                  weights[model.language_model(0)] * LanguageModel::backoff(*states)};
   for (std::size_t k = 0; k < model.language_models.size(); ++k) {
     context.hash = hash_words({states[k].words, states[k].length}, mix(context.hash, k));
-    context.backoff += weights[model.language_model(k)] * LanguageModel::backoff(states[k]);
   }
   return context;
 }

@@ -12,8 +12,8 @@ namespace smtnmt {
 // What the language models need to know of the target words so far.
 struct Context {
   std::uint64_t hash;
+  const LmState* states;     // One for each model. The next two fields are for the first.
   std::uint64_t bigram_key;  // BigramFilter::first_key of the last word.
-  const LmState* states;     // One for each model.
   float backoff;             // Weighted: the price of a next word that forms no bigram with the last one.
 
   static Context of(const LmState* states, const Model& model, const std::vector<float>& weights);
@@ -38,6 +38,7 @@ struct Option {
   std::uint64_t bigram_key;  // BigramFilter::second_key of the first word.
   Context context;           // After the phrase, if no n-gram reaches back out of it.
   const LmWord* words;       // `length` for each model.
+  const float* later_gains;  // For each model, the share of `gain` that the models after it bring.
   std::string_view text;     // Each word with a space before it.
   // The hash of some text followed by this one is hash * text_factor + text_hash.
   std::uint64_t text_hash, text_factor;
@@ -62,6 +63,7 @@ struct Options {
 
   std::vector<LmWord> words;
   std::vector<LmState> states;
+  std::vector<float> later_gains;
   std::string text;
 };
 

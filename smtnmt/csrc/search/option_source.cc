@@ -159,6 +159,7 @@ std::shared_ptr<const Options> OptionSource::make_options(std::span<const Candid
   options->list.reserve(candidates.size());
   options->words.reserve(words * model_.language_models.size());
   options->states.reserve(candidates.size() * model_.language_models.size());
+  options->later_gains.reserve(candidates.size() * model_.language_models.size());
   options->text.reserve(bytes);
 
   for (const Candidate& candidate : candidates) {
@@ -217,8 +218,11 @@ void OptionSource::add_language_scores(Option& option, View::Words source, Optio
     });
     const float weight = weights_[model_.language_model(k)];
     option.score = finite(option.score + weight * score);
-    option.gain += std::abs(weight) * (weight > 0 ? std::min(context_gain_, -score) : context_gain_);
+    options.later_gains.push_back(std::abs(weight) * (weight > 0 ? std::min(context_gain_, -score) : context_gain_));
   }
+  const auto gains = std::span(options.later_gains).last(model_.language_models.size());
+  for (auto gain = gains.rbegin(); gain != gains.rend(); ++gain) option.gain += std::exchange(*gain, option.gain);
+  option.later_gains = gains.data();
   option.bigram_key = BigramFilter::second_key(option.words[0].id);
   option.context = Context::of(states, model_, weights_);
 }

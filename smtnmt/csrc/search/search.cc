@@ -50,20 +50,25 @@ std::span<const Search::Edge> Search::edges_after(Coverage coverage, std::uint32
 // `score` is the hypothesis's, with the distortion and the forward reordering score of this step.
 void Search::extend(const Hypothesis& hypothesis, const Edge& edge, float score, Orientation entry) {
   const float headroom = edge.options->headroom[entry][edge.exit];
+  const float threshold = edge.stack->threshold(), least = threshold - edge.future - score - headroom;
   for (const Option& option : edge.options->list) {
-    const float needed = edge.stack->threshold() - edge.future - score;
-    if (option.score + headroom < needed) break;
+    if (option.score < least) break;
     const float entered = option.score + option.backward[entry];
-    if (entered + option.exit[edge.exit] + option.gain < needed) continue;
-    const Extension extension{&edge, &option, score + entered, entry};
-    const BoundaryScorer::Result boundary = boundary_.look_ahead(*hypothesis.context, option);
-    boundary.context ? offer(hypothesis, extension, boundary) : waiting_.push_back(extension);
+    const float ranked = score + entered + option.exit[edge.exit] + edge.future;
+    const float needed = threshold - ranked;
+    if (option.gain < needed) continue;
+    const BoundaryScorer::Result known = boundary_.look_ahead(*hypothesis.context, option, needed);
+    if (known.estimate >= needed) waiting_.push_back({&edge, &option, score + entered, ranked, entry, known});
   }
 }
 
-void Search::offer(const Hypothesis& hypothesis, const Extension& extension, BoundaryScorer::Result boundary) {
-  const auto& [edge, option, score_before, entry] = extension;
-  float score = score_before + boundary.score;
+void Search::offer(const Hypothesis& hypothesis, Extension& extension) {
+  auto& [edge, option, score, ranked, entry, boundary] = extension;
+  const float needed = edge->stack->threshold() - ranked;
+  if (!boundary.context && boundary.estimate >= needed)
+    boundary = boundary_.score(*hypothesis.context, *option, needed);
+  if (boundary.estimate < needed) return;
+  score += boundary.score;
   if (edge->exit == kExitSentence) score += boundary_.end_of_sentence(*boundary.context);
   const float rank = score + option->exit[edge->exit] + edge->future;
   if (rank < edge->stack->threshold()) return;
@@ -96,11 +101,7 @@ const Lattice& Search::run(const Sentence& sentence, bool keep_all_arcs) {
         const Orientation entry = orientation(hypothesis.begin, hypothesis.end, edge.begin, edge.end);
         extend(hypothesis, edge, hypothesis.scores[entry] - distortion_weight_ * distance, entry);
       }
-      for (const Extension& extension : waiting_) {
-        const auto& [edge, option, score, entry] = extension;
-        if (score + option->exit[edge->exit] + option->gain + edge->future < edge->stack->threshold()) continue;
-        offer(hypothesis, extension, boundary_.score(*hypothesis.context, *option));
-      }
+      for (Extension& extension : waiting_) offer(hypothesis, extension);
       waiting_.clear();
     }
     stack(covered + 1).close(lattice_, covered + 1 == length, current_);
