@@ -28,6 +28,13 @@ class Rows:
     def lengths(self) -> NDArray[np.int64]:
         return np.diff(self.starts).astype(np.int64)
 
+    def span(self, start: int, stop: int) -> slice:
+        """Where the values of those rows are."""
+        return slice(self.starts[start], self.starts[stop])
+
+    def part(self, start: int, stop: int) -> "Rows":
+        return Rows(self.values[self.span(start, stop)], self.starts[start : stop + 1] - self.starts[start])
+
 
 def starts_of(lengths: NDArray[Any]) -> NDArray[np.uint64]:
     starts = np.zeros(len(lengths) + 1, np.uint64)

@@ -109,6 +109,16 @@ def test_links_do_not_depend_on_threads_and_survive_empty_and_long_lines(tmp_pat
     assert links == links_of(pairs, tmp_path, 3) and links[-3:-1] == ["", ""] and links[-1].startswith("0-0 1-1 2-2")
 
 
+def test_a_large_corpus_is_aligned_in_parts(tmp_path, monkeypatch):
+    half = random_pairs(random.Random(0), 200)
+    renamed = [([f"p{word}" for word in source], target) for source, target in half]
+    apart = links_of(half, tmp_path, 2) + links_of(renamed, tmp_path, 2)
+    assert links_of(half + renamed, tmp_path, 2) != apart
+    monkeypatch.setattr("smtnmt.smt.hmm.MOST_CELLS", sum(len(source) * len(target) for source, target in half))
+    assert links_of(half + renamed, tmp_path, 2) == apart
+    assert links_of([], tmp_path, 2) == [] and links_of([([], [])], tmp_path, 2) == [""]
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_spelling_similarity_is_the_share_of_the_common_subsequence(seed):
     generator = random.Random(seed)

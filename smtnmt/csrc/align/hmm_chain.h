@@ -25,7 +25,22 @@ class HmmChain {
                   Jumps& counts);
 
  private:
-  std::vector<double> leaving_, standing_, linked_, scales_, after_, arriving_;
+  // Positions are handled four at a time, in rows that zeros fill up.
+  using Lanes = float __attribute__((vector_size(16)));
+  static constexpr int kLanes = 4, kMargin = (Jumps::kReach + kLanes - 1) / kLanes;
+
+  void forward(std::span<const float> emissions);
+  void backward(std::span<float> emissions, Jumps& counts);
+  Lanes shifted(int block, int distance) const;
+
+  int width_ = 0, blocks_ = 0;
+  float null_probability_ = 0, far_ = 0;
+  std::array<float, Jumps::kFar> near_{};  // What each near jump weighs beyond a far one.
+  std::vector<float> scales_;
+  std::vector<Lanes> leaving_, after_;
+  // Row j of `standing_` is where the chain stands before word j; `linked_` is the part that word j's link brings.
+  std::vector<Lanes> emitted_, standing_, linked_;
+  std::vector<Lanes> moving_;  // One row with margins: the mass that jumps, or in `backward` what it arrives at.
 };
 
 }  // namespace smtnmt

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "base/hash_index.h"
 #include "base/parallel.h"
 #include "text/spelling.h"
 
@@ -31,7 +32,7 @@ std::uint64_t hash_of(WordId source, WordId target) { return mix(0, std::uint64_
 struct JointAligner::Workspace {
   HmmChain chain;
   std::array<Phrase, 2> words;
-  std::vector<std::uint32_t> pairs;  // By source position, then target position.
+  const std::uint32_t* pairs;  // By source position, then target position.
   std::array<std::vector<float>, 2> posteriors;
   std::array<Jumps, 2> jumps;
 
@@ -44,16 +45,7 @@ struct JointAligner::Workspace {
 
 JointAligner::JointAligner(Text source, Text target, float null_probability, float spelling_prior, std::size_t threads)
     : texts_{source, target}, null_probability_(null_probability), threads_(threads) {
-  for (std::size_t sentence = 0; sentence < source.sentences.size(); ++sentence) {
-    for (const WordId left : source.sentences[sentence]) {
-      for (const WordId right : target.sentences[sentence]) {
-        const std::array words{left, right};
-        if (index_.insert(hash_of(left, right), [&](std::uint32_t k) { return pairs_[k].words == words; }).second) {
-          pairs_.push_back({words, {}, 0});
-        }
-      }
-    }
-  }
+  collect_pairs();
   priors_.resize(pairs_.size());
   const auto weigh_spelling = [&](std::size_t k, std::size_t) {
     const float alike = spelling_similarity(source.letters[pairs_[k].words[0]], target.letters[pairs_[k].words[1]]);
@@ -71,6 +63,27 @@ JointAligner::JointAligner(Text source, Text target, float null_probability, flo
   }
 }
 
+void JointAligner::collect_pairs() {
+  const Rows &sources = texts_[0].sentences, &targets = texts_[1].sentences;
+  cell_starts_.assign(1, 0);
+  for (std::size_t k = 0; k < sources.size(); ++k) {
+    cell_starts_.push_back(cell_starts_.back() + sources[k].size() * targets[k].size());
+  }
+  cells_.reserve(cell_starts_.back());
+  HashIndex index;
+  for (std::size_t sentence = 0; sentence < sources.size(); ++sentence) {
+    for (const WordId left : sources[sentence]) {
+      for (const WordId right : targets[sentence]) index.prefetch(hash_of(left, right));
+      for (const WordId right : targets[sentence]) {
+        const auto is_it = [&](std::uint32_t k) { return pairs_[k].words[0] == left && pairs_[k].words[1] == right; };
+        const auto [k, added] = index.insert(hash_of(left, right), is_it);
+        if (added) pairs_.push_back({{left, right}, {}, 0});
+        cells_.push_back(k);
+      }
+    }
+  }
+}
+
 // Calls visit(sentence, workspace), on any thread.
 template <class Visit>
 void JointAligner::for_each_posterior(Visit visit) const {
@@ -85,12 +98,10 @@ void JointAligner::for_each_posterior(Visit visit) const {
         work.unlinked(side, at) = null_probabilities_[side][work.words[side][at]];
       }
     }
-    work.pairs.clear();
+    const std::uint32_t* cell = work.pairs = &cells_[cell_starts_[sentence]];
     for (std::size_t i = 0; i < source.size(); ++i) {
       for (std::size_t j = 0; j < target.size(); ++j) {
-        const std::array words{source[i], target[j]};
-        const auto is_it = [&](std::uint32_t k) { return pairs_[k].words == words; };
-        const Pair& pair = pairs_[work.pairs.emplace_back(index_.find(hash_of(source[i], target[j]), is_it))];
+        const Pair& pair = pairs_[*cell++];
         work.posterior(0, i, j) = pair.probabilities[0];
         work.posterior(1, j, i) = pair.probabilities[1];
       }
@@ -108,7 +119,7 @@ void JointAligner::for_each_posterior(Visit visit) const {
 void JointAligner::iterate(bool learn_jumps) {
   std::array<std::array<std::uint64_t, Jumps::kFar + 1>, 2> jump_counts{};
   for_each_posterior([&](std::size_t, Workspace& work) {
-    const std::uint32_t* pair = work.pairs.data();
+    const std::uint32_t* pair = work.pairs;
     for (std::size_t i = 0; i < work.words[0].size(); ++i) {
       for (std::size_t j = 0; j < work.words[1].size(); ++j) {
         const double agreed = work.posterior(0, i, j) * work.posterior(1, j, i);

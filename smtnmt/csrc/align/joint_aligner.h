@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "align/hmm_chain.h"
-#include "base/hash_index.h"
 #include "text/rows.h"
 
 namespace smtnmt {
@@ -38,6 +37,7 @@ class JointAligner {
   };
   struct Workspace;
 
+  void collect_pairs();
   template <class Visit>
   void for_each_posterior(Visit visit) const;
   void maximise();
@@ -47,7 +47,8 @@ class JointAligner {
   std::size_t threads_;
   std::vector<Pair> pairs_;
   std::vector<float> priors_;
-  HashIndex index_;
+  std::vector<std::uint32_t> cells_;  // For each sentence, the number of each of its pairs of words.
+  std::vector<std::size_t> cell_starts_;
   std::array<std::vector<std::uint64_t>, 2> null_counts_;
   std::array<std::vector<float>, 2> null_probabilities_;
   std::array<Jumps, 2> jumps_;

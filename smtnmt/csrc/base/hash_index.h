@@ -31,6 +31,8 @@ class HashIndex {
     return slots_[probe(hash, equals)].number;
   }
 
+  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+
   void clear() {
     if (size_) std::fill(slots_.begin(), slots_.end(), Slot{});
     size_ = 0;

@@ -44,7 +44,7 @@ def learn_lexicon(source: Path, target: Path, links: Path, resources: Resources)
     lengths, pairs = rows.lengths, Counter[int]()
     for first in range(0, len(rows), _SENTENCES_AT_ONCE):
         last = min(first + _SENTENCES_AT_ONCE, len(rows))
-        packed = rows.values[rows.starts[first] : rows.starts[last]]
+        packed = rows.values[rows.span(first, last)]
         places = [
             np.repeat(text.sentences.starts[first:last], lengths[first:last]) + positions
             for text, positions in zip(texts, (packed >> 16, packed & 0xFFFF), strict=True)
