@@ -1,7 +1,8 @@
-"""Times every command and Python call on one line, on a tenth of a corpus, and on all of it."""
+"""Times every command and Python call on 20 lines, on a tenth of a corpus, and on all of it."""
 
 import argparse
 import os
+import re
 import time
 from itertools import cycle, islice
 from pathlib import Path
@@ -11,8 +12,12 @@ from measure import SMTNMT, measure
 
 import smtnmt
 from smtnmt.base.files import read_lines, write_lines
+from smtnmt.smt.decoder import default_features
+from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
+from smtnmt.smt.options import SearchOptions
 
-# The best system gets a tenth of the text, as `few`.
+PERCENT = range(10, 101, 10)
+# `few` is a tenth of the text. Each command finds the files that those before it wrote.
 COMMANDS = {
     "tokenize": ("tokenize {baseline}", "raw.src", "tok.src"),
     "tokenize --target": ("tokenize {baseline} --target", "raw.tgt", "tok.tgt"),
@@ -20,20 +25,34 @@ COMMANDS = {
     "align --hmm": ("align tok.src tok.tgt --hmm", None, None),
     "extract": ("extract tok.src tok.tgt links --out table", None, None),
     "lm": ("lm tok.tgt --out lm", None, None),
+    "tokenize, few": ("tokenize {baseline}", "few.src", "tok.few.src"),
+    "tokenize --target, few": ("tokenize {baseline} --target", "few.tgt", "tok.few.tgt"),
     "translate, baseline": ("translate {baseline}", "raw.src", "out"),
     "translate, best, few": ("translate {best}", "few.src", None),
     "translate --nbest 10, few": ("translate {baseline} --nbest 10", "few.src", None),
     "translate --glossary": ("translate {baseline} --glossary terms", "few.src", None),
     "translate a .po file": ("translate {baseline}", "empty.po", None),
     "cognates": ("cognates {best} -", "words", None),
+    "decode": ("decode -f moses.ini", "tok.src", None),
+    "tune, few": ("tune -f moses.ini tok.few.src tok.few.tgt --out tuned.ini", None, None),
+    "data check": ("data check data.yaml --cache cache", None, None),
+    "run": ("run cs-pl-pbsmt --data data.yaml --cache run-cache --set tuning.rounds=0 --out run", None, None),
+    "export": ("export run/pbsmt/model --moses exported", None, None),
+    "curves": ("curves scores.csv", None, None),
     "eval": ("eval --ref raw.tgt out raw.src --paired-bs", None, None),
-    "init": ("init raw.src raw.tgt --source aa --target bb", None, None),
+    "init": ("init raw.src raw.tgt --source aa --target bb --out project", None, None),
 }
 
 
 def write_inputs(sources: list[str], targets: list[str]) -> None:
     words = list(islice(cycle(dict.fromkeys(" ".join(sources).lower().split())), len(sources)))
-    texts = {"raw.src": sources, "raw.tgt": targets, "few.src": sources[: -(-len(sources) // 10)], "words": words}
+    few = -(-len(sources) // 10)
+    texts = {"raw.src": sources, "raw.tgt": targets, "few.src": sources[:few], "few.tgt": targets[:few], "words": words}
+    ini = "\n".join(ini_lines(default_features(reordering=True), SearchOptions(), 5))
+    texts["moses.ini"] = [re.sub(r"path=\S+\.gz", "path=table", ini).replace(LANGUAGE_MODEL, "lm")]
+    scores = (f"s{pair},t,{percent},{percent ** (1 / (2 + pair))}" for pair in range(few) for percent in PERCENT)
+    texts["scores.csv"] = ["source,target,percent,bleu", *scores]
+    texts["data.yaml"] = ["source: aa", "target: bb", "train: {main: {source: raw.src, target: raw.tgt}}"]
     for name, lines in (texts | {"terms": [f"{word}x\t{word}" for word in words]}).items():
         write_lines(Path(name), lines)
     entries = (polib.POEntry(msgctxt=str(number), msgid=line) for number, line in enumerate(sources))
@@ -58,7 +77,7 @@ def main() -> None:
         parser.add_argument(name, type=lambda text: Path(text).absolute())
     arguments = parser.parse_args()
     sources, targets = list(read_lines(arguments.source)), list(read_lines(arguments.target))
-    sizes, rows = (1, len(sources) // 10, len(sources)), {name: [] for name in COMMANDS}
+    sizes, rows = (20, len(sources) // 10, len(sources)), {name: [] for name in COMMANDS}
     for size in sizes:
         (folder := arguments.work / str(size)).mkdir(parents=True)
         os.chdir(folder)

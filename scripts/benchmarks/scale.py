@@ -1,4 +1,4 @@
-"""Trains the phrase-based recipe on a made-up corpus of each size, and prints time and peak memory by step.
+"""Trains a phrase-based recipe on a made-up corpus of each size, and prints time and peak memory by step.
 
 Sentences of about 22 words are strung from fixed expressions. Words and expressions both follow power laws without an
 upper end, so the vocabulary and the phrase inventory grow with the corpus, as in real text. The target inflects,
@@ -16,7 +16,7 @@ from pathlib import Path
 import click
 import numpy as np
 from measure import SMTNMT, measure, measure_call
-from peers import FOLDER, RECIPE
+from peers import FOLDER
 
 from smtnmt.base.files import write_lines
 from smtnmt.corpus.parallel import write_pairs
@@ -92,17 +92,19 @@ def write_data(pairs: int, monolingual: int) -> None:
 @click.argument("work", type=FOLDER)
 @click.argument("sizes", nargs=-1, required=True, type=int, metavar="PAIRS...")
 @click.option("--memory", default="10G", show_default=True)
-def main(work: Path, sizes: tuple[int, ...], memory: str) -> None:
+@click.option("--recipe", default="cs-pl-pbsmt", show_default=True)
+def main(work: Path, sizes: tuple[int, ...], memory: str, recipe: str) -> None:
     for pairs in sizes:
         (work / str(pairs)).mkdir(parents=True)
         os.chdir(work / str(pairs))
         monolingual = round(pairs / 2.2)
         measure_call(lambda: write_data(pairs, monolingual))  # noqa: B023
         cost = measure(
-            *SMTNMT, "run", RECIPE, "--data", "data.yaml", "--cache", "cache", "--out", "out", "--memory", memory
+            *SMTNMT, "run", recipe, "--data", "data.yaml", "--cache", "cache", "--out", "out", "--memory", memory
         )
-        table = Path("out/pbsmt/model/phrases.bin")
-        bleu = json.loads(Path("out/results.json").read_bytes())["systems"]["pbsmt"]["scores"]["test"]["bleu"]
+        table = next(Path("out").glob("*/model/phrases.bin"))
+        systems = json.loads(Path("out/results.json").read_bytes())["systems"]
+        bleu = systems[table.parts[1]]["scores"]["test"]["bleu"]
         click.echo(
             f"{pairs:,} pairs and {monolingual:,} lines: {cost.seconds:.0f} s, {cost.megabytes:,.0f} MB; "
             f"{open_table(table).entries:,} phrase pairs in {table.stat().st_size >> 20:,} MB; BLEU {bleu:.1f}"
