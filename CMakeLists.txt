@@ -21,6 +21,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS smtnmt/csrc/*.cc)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 target_compile_features(_core PRIVATE cxx_std_20)
 target_include_directories(_core PRIVATE smtnmt/csrc)
+string(REGEX MATCH "([0-9.]+)\\.tar\\.gz$" _ "${KENLM_ARCHIVE}")
+set_source_files_properties(smtnmt/csrc/bindings/module.cc PROPERTIES COMPILE_DEFINITIONS KENLM_VERSION="${CMAKE_MATCH_1}")
 target_link_libraries(_core PRIVATE kenlm_query)
 # Without fused multiply-adds, x86-64 and ARM round alike.
 target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off)

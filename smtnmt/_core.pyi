@@ -5,7 +5,10 @@ from typing import Any, ClassVar, Protocol
 
 from numpy.typing import NDArray
 
+EXTRA_SCORES: int
+KENLM_VERSION: str
 LEAST_PROBABILITY: float
+LETTERS_IN_A_WORD: float
 MAX_ALIGNED_LENGTH: int
 MAX_PHRASE_LENGTH: int
 MAX_SCORES: int

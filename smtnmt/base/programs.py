@@ -53,6 +53,11 @@ def run_program(
     return log
 
 
+def exit_on_signal(number: int, frame: object) -> None:
+    """A handler that lets `finally` blocks run, and gives the exit code that a shell would."""
+    raise SystemExit(128 + number)
+
+
 def describe_exit(code: int) -> str:
     """How a process ended, to follow its name. A negative code is a signal, as in `subprocess`."""
     if code == -signal.SIGKILL:

@@ -26,6 +26,7 @@ def anchored(value: str | Path) -> Path:
     return Path(os.path.normpath(folder / os.path.expanduser(value)))  # noqa: PTH111 (pathlib's raises on ~name)
 
 
+OneOrMore = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 RelativePath = Annotated[
     Path, BeforeValidator(lambda value: anchored(value) if isinstance(value, str | Path) else value)
 ]

@@ -39,6 +39,7 @@ def command(
     """Translate tokenised text with a phrase-based moses.ini."""
     from xopen import xopen
 
+    from smtnmt.base.batches import batched
     from smtnmt.base.files import STDIN
     from smtnmt.corpus.tokenised import read_tokenised_batches
     from smtnmt.smt.decoder import Decoder
@@ -55,7 +56,7 @@ def command(
         lists = sys.stdout.buffer if path == STDIN else stack.enter_context(xopen(path, "wb", threads=0))
         for batch in read_tokenised_batches(input_file, encoding):
             step = max(resources.threads, _LISTED_AT_ONCE // max(size, 1))
-            for lines in (batch[start : start + step] for start in range(0, len(batch), step)):
+            for lines in batched(batch, step):
                 nbest = decoder.nbest(lines, size)
                 if size:
                     lists.write("".join(nbest_lines(nbest.lists(), done, decoder.model)).encode())

@@ -15,8 +15,8 @@ def command(recipes: tuple[Path, ...], moses: Path | None, marian: Path | None, 
     from smtnmt.base.machine import Resources
     from smtnmt.engine import Store
     from smtnmt.evaluation.table import aligned
-    from smtnmt.recipe.requirements import inventory
-    from smtnmt.recipe.runner import find_tools, needs_of
+    from smtnmt.recipe.doctor import inventory, needs_of
+    from smtnmt.recipe.runner import find_tools
     from smtnmt.recipe.shipped import shipped_names
 
     tools, store, resources = find_tools(moses, None, marian), Store(cache), Resources.resolve()

@@ -1,11 +1,10 @@
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
 
 from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
-
-_LISTED_AT_ONCE = 2000
 
 
 @click.command("translate")
@@ -67,12 +66,11 @@ def command(
         return
     from smtnmt.systems.listing import json_line, text_lines
 
-    done, step = 0, max(1, _LISTED_AT_ONCE // (nbest or 1))
-    for batch in source_lines(pieces, input_format, encoding):
-        for lines in (batch[start : start + step] for start in range(0, len(batch), step)):
-            lists = list(enumerate(model.nbest(lines, nbest or 1, explain=explain or form == "json"), done))
-            if form == "json":
-                write_out(json_line(number, line, found) for line, (number, found) in zip(lines, lists, strict=True))
-            else:
-                write_out(line for number, found in lists for line in text_lines(number, found, bool(nbest), explain))
-            done += len(lines)
+    explained, numbers = explain or form == "json", count()
+    for lines in source_lines(pieces, input_format, encoding):
+        for line, found, number in zip(
+            lines, model.nbest_as_found(lines, nbest or 1, explained), numbers, strict=False
+        ):
+            write_out(
+                [json_line(number, line, found)] if form == "json" else text_lines(number, found, bool(nbest), explain)
+            )

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
 from typing import TypedDict
 
+from smtnmt.base.batches import batched
 from smtnmt.base.files import read_lines, replacing
 
 _EXAMPLES = 5
@@ -32,12 +32,12 @@ def clean(
     `held_out` has, for each side, the files whose lines must not be trained on, whatever their case.
     """
     forbidden = [{line.casefold() for path in paths for line in read_lines(path)} for paths in held_out]
-    readers = [read_lines(path) for path in sides]
+    readers = [batched(read_lines(path), _LINES_AT_ONCE) for path in sides]
     report: CleaningReport = {"kept": 0, "dropped": {}}
     lines_before = 0
     with ExitStack() as stack:
         files = [stack.enter_context(replacing(path)) for path in outs]
-        while (batches := [list(islice(reader, _LINES_AT_ONCE)) for reader in readers])[0]:
+        for batches in zip(*readers, strict=True):
             faults: dict[int, str] = {}
             for lines, unwanted in zip(batches, forbidden, strict=True):
                 faults = dict(_faults(lines, unwanted, max_tokens)) | faults

@@ -144,12 +144,12 @@ class RowReader:
                     yield from (text for _, text in self._keyed(file, reading, side))
 
     def _table(self, file: Located, reading: Reading, sides: Sequence[int]) -> Iterator[Row]:
-        from smtnmt.corpus.formats import tmx, tsv
+        from smtnmt.corpus.formats import header, tmx, tsv
 
         wanted = [self.languages[side] for side in sides]
         if _format_of(file, reading) == "tmx":
             return tmx.read_tmx(file.path, reading.encoding, wanted, self.languages)
-        roles = [tsv.ROLES[side - len(self.languages)] for side in sides]
+        roles = [header.ROLES[side - len(self.languages)] for side in sides]
         return tsv.read_tsv(file.path, reading.encoding or "utf-8", wanted, roles, reading.columns, reading.header)
 
     def _both(self, file: Located, reading: Reading) -> Iterator[Row]:

@@ -6,35 +6,11 @@ from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines
+from smtnmt.corpus.formats.header import named_columns
 from smtnmt.text.normalise import normalise
-from smtnmt.text.transform import primary_language
 
 MOST_TERMS, _LONGEST_TERM = 1_000_000, 1000
 _COMMENT = re.compile(r"#(?:\s|#|[^\t,;]*$)")
-_ROLES = ({"source", "src", "term"}, {"target", "tgt", "trg", "translation"})
-
-
-def _names_of(language: str) -> set[str]:
-    """What a header may call it."""
-    from babel import Locale, UnknownLocaleError
-
-    code = primary_language(language)
-    try:
-        return {code, *(str(Locale.parse(code).get_language_name(spoken)).lower() for spoken in (code, "en"))}
-    except (UnknownLocaleError, ValueError):
-        return {code}
-
-
-def _header_columns(cells: list[str], source: str, target: str) -> list[int] | None:
-    exact = [{language.lower()} for language in (source, target)]
-    for wanted in exact, list(map(_names_of, (source, target))), _ROLES:
-        places = [
-            next((at for at, cell in enumerate(cells) if {cell.lower(), primary_language(cell)} & names), -1)
-            for names in wanted
-        ]
-        if len(set(places) - {-1}) == 2:
-            return places
-    return None
 
 
 def read_glossary(path: Path, source: str, target: str) -> list[tuple[str, str]]:
@@ -45,7 +21,7 @@ def read_glossary(path: Path, source: str, target: str) -> list[tuple[str, str]]
     content = {number: line for number, line in enumerate(lines, 1) if line.strip(" \t,;") and not _COMMENT.match(line)}
     delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in content.values()))
     rows = {number: _cells(line, delimiter) for number, line in content.items()}
-    header = _header_columns(next(iter(rows.values()), []), source, target)
+    header = named_columns(next(iter(rows.values()), []), (source, target))
     entries = []
     for number, cells in list(rows.items())[bool(header) :]:
         term, translation = (cells[at] if at < len(cells) else "" for at in header or (0, 1))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from smtnmt.base.batches import batched
 from smtnmt.base.files import read_blocks, read_lines, replacing, require_equal_lines
 
 _ROWS_AT_ONCE = 2000
@@ -39,10 +40,10 @@ def write_rows(paths: Sequence[Path], rows: Iterable[Sequence[str]]) -> int:
 
     Writes no file if `rows` raises.
     """
-    count, rest = 0, iter(rows)
+    count = 0
     with ExitStack() as stack:
         files = [stack.enter_context(replacing(path)) for path in paths]
-        while batch := list(islice(rest, _ROWS_AT_ONCE)):
+        for batch in batched(rows, _ROWS_AT_ONCE):
             for file, cells in zip(files, zip(*batch, strict=True), strict=True):
                 file.write("".join([cell.replace("\n", " ") + "\n" for cell in cells]).encode())
             count += len(batch)

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.machine import parse_size
-from smtnmt.base.settings import Settings
+from smtnmt.base.settings import OneOrMore, Settings
 
 
 def _size(text: str) -> str:
@@ -29,7 +29,6 @@ def _options(options: dict[str, str]) -> dict[str, str]:
 
 
 _Time = Annotated[str, AfterValidator(_time)]
-_Lines = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
 class Site(Settings):
@@ -44,7 +43,7 @@ class Site(Settings):
     max_jobs: int = Field(20, ge=1, description="Most jobs in the queue at once, running ones included.")
     steps_per_job: int = Field(200, ge=1, description="About so many short steps share a job.")
     restarts: int = Field(50, ge=0, description="How often a step's job may be pre-empted or time out.")
-    setup: _Lines = Field((), description="Shell lines to run first, such as `module load cuda`.")
+    setup: OneOrMore = Field((), description="Shell lines to run first, such as `module load cuda`.")
     sbatch: Annotated[dict[str, str], AfterValidator(_options)] = Field(
         {}, description="Further options of sbatch, such as `{qos: long, exclusive: true}`."
     )

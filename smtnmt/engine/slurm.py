@@ -8,20 +8,19 @@ import getpass
 import json
 import shutil
 import signal
-import sys
 import time
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from smtnmt.base.errors import ToolError
+from smtnmt.base.extras import require
 from smtnmt.base.files import write_lines
 from smtnmt.base.machine import Resources, parse_size
-from smtnmt.base.programs import run_program
+from smtnmt.base.programs import exit_on_signal, run_program
 from smtnmt.engine.reporters import LineReporter
 from smtnmt.engine.scheduler import run_steps
 from smtnmt.engine.site import Site
@@ -44,7 +43,7 @@ def _work(targets: Sequence[Step], root: Path, threads: int, memory: int) -> Non
     import submitit
 
     # submitit would ignore SIGTERM, at which trainings must save, and requeue at its own warning signal.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, exit_on_signal)
     signal.signal(signal.SIGUSR2, signal.SIG_IGN)
     note = root / "slurm" / f"{submitit.JobEnvironment().job_id}.outcome"
     try:
@@ -59,10 +58,7 @@ def _work(targets: Sequence[Step], root: Path, threads: int, memory: int) -> Non
 
 class Slurm:
     def __init__(self, site: Site, store: Store) -> None:
-        if find_spec("submitit") is None:
-            raise ToolError(
-                "Slurm needs submitit. In smtnmt's checkout, run `scripts/install slurm` or `pip install '.[slurm]'`."
-            )
+        require("submitit", "Slurm")
         if missing := [name for name in ("sbatch", "squeue", "scancel") if not shutil.which(name)]:
             raise ToolError(
                 f"Slurm's {missing[0]} is not on PATH. Run on the cluster's login node, or without --executor."

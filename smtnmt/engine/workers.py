@@ -16,12 +16,11 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
-from types import FrameType
 
 import psutil
 
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.base.programs import describe_exit
+from smtnmt.base.programs import describe_exit, exit_on_signal
 from smtnmt.engine.execution import Job, execute
 from smtnmt.engine.reporters import Reporter
 from smtnmt.engine.store import Record
@@ -48,7 +47,7 @@ class Workers:
         in_main_thread = threading.current_thread() is threading.main_thread()
         self._handles_sigterm = in_main_thread and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
         if self._handles_sigterm:
-            signal.signal(signal.SIGTERM, _exit_on_signal)
+            signal.signal(signal.SIGTERM, exit_on_signal)
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -182,10 +181,6 @@ def _portable(error: Exception) -> Exception:
         if str(pickle.loads(pickle.dumps(error))) == str(error):
             return error
     return SmtnmtError(str(error)) if isinstance(error, SmtnmtError) else RuntimeError(repr(error))
-
-
-def _exit_on_signal(number: int, frame: FrameType | None) -> None:
-    raise SystemExit(128 + number)
 
 
 @contextmanager

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from smtnmt.base.errors import ModelError, ToolError
+from smtnmt.base.extras import require
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.nmt.conversion import POSITIONS, read_config
-from smtnmt.nmt.marian import Runtime, failure, require
+from smtnmt.nmt.marian import Runtime, failure
 from smtnmt.nmt.options import is_prenorm
 from smtnmt.nmt.vocabulary import UNKNOWN, Vocabulary
 

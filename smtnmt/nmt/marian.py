@@ -6,13 +6,13 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from smtnmt.base.errors import ToolError
+from smtnmt.base.extras import require
 from smtnmt.base.programs import describe_exit
 
 _MOST_TOKENS = 1_000_000  # Marian ends silently at the first longer line.
@@ -27,14 +27,6 @@ def find_program(folder: Path) -> Path:
     raise ToolError(f"{folder} holds no program `marian`. Give --marian the folder in which you built it.")
 
 
-def require(module: str, purpose: str, otherwise: str = "") -> None:
-    if find_spec(module) is None:
-        raise ToolError(
-            f"{purpose} needs {module.lstrip('_')}. In smtnmt's checkout, run `scripts/install nmt` or "
-            f"`pip install '.[nmt]'`. {otherwise}".rstrip()
-        )
-
-
 @dataclass(frozen=True)
 class Runtime:
     """Where networks run."""
@@ -46,7 +38,7 @@ class Runtime:
     def require_marian(self) -> None:
         if self.marian is None:
             otherwise = "It has wheels for Python 3.12 and earlier on Linux x86-64; elsewhere, give --marian DIR."
-            require("_pymarian", "Training a network, or running an ensemble or an RNN,", otherwise)
+            require("pymarian", "Training a network, or running an ensemble or an RNN,", otherwise)
 
     def start(self, command: str, options: Mapping[str, object], folder: Path, **streams: Any) -> subprocess.Popen[str]:
         """`folder` takes the configuration file."""

@@ -5,7 +5,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import zipfile
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from smtnmt.base.errors import TrainingError
 from smtnmt.base.files import read_lines
+from smtnmt.base.programs import exit_on_signal
 from smtnmt.base.progress import Progress
 from smtnmt.nmt.checkpoints import BEST, MODEL, Checkpoints
 from smtnmt.nmt.marian import Runtime, failure
@@ -127,7 +127,7 @@ def _follow(marian: subprocess.Popen[str], log: deque[str]) -> Iterator[tuple[in
 @contextmanager
 def _supervised(marian: subprocess.Popen[str]) -> Iterator[subprocess.Popen[str]]:
     """When this process is told to end, Marian first saves. After any other fault it is killed."""
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    previous = signal.signal(signal.SIGTERM, exit_on_signal)
     try:
         with marian:
             try:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from smtnmt.base.settings import RelativePath, Settings
+from smtnmt.base.settings import OneOrMore, RelativePath, Settings
 from smtnmt.corpus.archives import is_archive
 from smtnmt.corpus.documents import Format, Reading
 from smtnmt.corpus.wheels import WHEELS
@@ -32,7 +32,6 @@ def existing(path: Path) -> Path:
 
 
 Name = Annotated[str, safe_name()]
-OneOrMore = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
 class Location(Settings):

@@ -1,5 +1,6 @@
 """What the data file of a group of languages may hold, and the steps that read it."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, model_validator
@@ -36,14 +37,10 @@ class GroupFile(Settings):
             raise ValueError("give exactly one of `train`, `iwslt` and `catalogs: true`")
         if self.pivot != "en" and not self.train:
             raise ValueError("the pivot of `iwslt` and `catalogs` is en")
-        for name, texts in {
-            "train": self.train,
-            "dev": self.dev,
-            **{f"test.{k}": v for k, v in self.test.items()},
-        }.items():
-            if (texts or name.startswith("test")) and (
-                missing := [code for code in self.languages if code not in (texts or {})]
-            ):
+        sets: dict[str, Mapping[str, object]] = {f"test.{name}": texts for name, texts in self.test.items()}
+        sets |= {name: texts for name, texts in (("train", self.train), ("dev", self.dev)) if texts}
+        for name, texts in sets.items():
+            if missing := [code for code in self.languages if code not in texts]:
                 raise ValueError(f"{name} has no text for {missing[0]}. Add one, or take it out of `languages`")
         return self
 

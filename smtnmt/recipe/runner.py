@@ -9,20 +9,18 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from smtnmt.base.errors import RecipeError, SmtnmtError
+from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
-from smtnmt.engine import Store, plan
-from smtnmt.engine.step import in_order
+from smtnmt.engine import Store
 from smtnmt.nmt.marian import find_program
 from smtnmt.recipe.building import Builder
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.execution import Execution, Executor, load_site
 from smtnmt.recipe.group_file import GroupFile
-from smtnmt.recipe.job import Job, check_files
+from smtnmt.recipe.job import Job
 from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings, read_tree
 from smtnmt.recipe.pair_job import PairJob
-from smtnmt.recipe.requirements import missing
 from smtnmt.recipe.schema import Curves, Recipe, load_recipe
 from smtnmt.recipe.shipped import find_recipe
 from smtnmt.recipe.study_job import Point, StudyJob, audit_group
@@ -46,29 +44,6 @@ def check_data(path: Path, execution: Execution) -> Any:
 
 def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None) -> Tools:
     return Tools(Installed(moses, fast_align), find_program(marian) if marian else None)
-
-
-def needs_of(recipe: Path, tools: Tools, store: Store, resources: Resources) -> tuple[list[str], bool]:
-    """What a recipe lacks, and whether its own data has yet to be downloaded."""
-    settings, variants = load_recipe(find_recipe(recipe))
-    spoken: set[str] = set()
-    needs = [] if settings.data else ["It names no data file: give one with --data."]
-    steps = []
-    if settings.data:
-        try:
-            if settings.curves:
-                steps = in_order(load_settings(settings.data, GroupFile).given().train.values())
-            else:
-                given = load_settings(settings.data, DataFile).given()
-                spoken = {given.source, given.target} - given.lexicons.keys()
-                steps = in_order([*given.skipped.values(), *(pair.source for pair in given.train.values())])
-            check_files(steps, store, resources)
-        except SmtnmtError as error:
-            needs = [str(error)]
-    needs += dict.fromkeys(
-        need for each in variants.values() for need in missing(each.options, tools, resources.tmp, spoken)
-    )
-    return needs, not all(step.cached for step in plan([step for step in steps if step.online], store))
 
 
 def _group(path: Path, options: TextOptions, seed: int, curves: Curves) -> Group:

@@ -19,7 +19,6 @@ from smtnmt.text.hypothesis import Features, Hypothesis, Phrase
 # For each kind of reordering model, the score that a monotone step, a swap, a jump left and a jump right take.
 _ORIENTATION_SCORES = {"msd": (0, 1, 2, 2), "mslr": (0, 1, 2, 3), "monotonicity": (0, 1, 1, 1)}
 TRAINED_REORDERING = "msd-bidirectional-fe"
-_SCORES_WITH_EXTRA, _LETTERS_IN_A_WORD = 14, 5  # See csrc/phrases/extra_scores.h.
 _USUAL_REORDERING = [math.log(share) for share in (0.7, 0.1, 0.2)] * 2
 REORDERING_TYPES = [
     f"{orientations}-{direction}-fe"
@@ -105,8 +104,8 @@ def open_table(path: Path) -> _core.PhraseTable:
 def offer(text: str, table: _core.PhraseTable, scores: Sequence[float]) -> tuple[str, list[float]]:
     """A translation from outside the table, with the guesser's scores. It reorders as an ordinary word does."""
     own = [0.0] * table.scores
-    if table.scores == _SCORES_WITH_EXTRA:
-        own[-1] = len(text.replace(" ", "")) / _LETTERS_IN_A_WORD
+    if table.scores > _core.EXTRA_SCORES:  # The last of those is its length.
+        own[-1] = len(text.replace(" ", "")) / _core.LETTERS_IN_A_WORD
     return text, [*own, *scores, *_USUAL_REORDERING[: table.reordering_scores]]
 
 
@@ -122,7 +121,8 @@ class Decoder:
 
     def __init__(self, model: PhraseModel, threads: int, glossary: Glossary | None = None) -> None:
         self.model = model
-        self._glossary = glossary
+        # Even without terms it keeps codes whole, whose parts would otherwise be guessed at.
+        self._glossary = glossary or (Glossary() if model.guesser else None)
         self._threads = threads
         self._weights = model.weights
         places = model.by_feature(range(len(self._weights)))

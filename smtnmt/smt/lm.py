@@ -17,7 +17,7 @@ from smtnmt.corpus.tokenised import read_tokenised_blocks, reserved_word_error
 from smtnmt.smt.native import PROGRAMS, blaming, starts_with
 from smtnmt.smt.options import LanguageModelOptions
 
-KENLM_VERSION = "0.3.0"
+KENLM_VERSION = _core.KENLM_VERSION
 
 _MEGABYTE = 1 << 20
 _RESERVED = re.compile(r"<(?<![^ \n]<)(?:/?s|unk)>(?=[ \n])")
@@ -99,12 +99,13 @@ def train(
     encoding: str = "utf-8",
 ) -> None:
     """A model of one or more tokenised corpora: ARPA if `out` ends in .arpa or .arpa.gz, and otherwise binary."""
-    joined = len(texts) == 1 or options.combine == "concatenate"
-    if not joined and tuning is None:
+    if not options.interpolates(len(texts)):
+        tuning = None
+    elif tuning is None:
         raise CorpusError("Interpolating several corpora needs a tuning text. Give --tune, or --combine concatenate.")
     with resources.workspace() as work, replacing(out) as file:
         model = work / "arpa"
-        if joined or tuning is None:
+        if tuning is None:
             estimate(texts, model, options.order, resources, encoding=encoding)
         else:
             parts = [work / str(number) for number in range(len(texts))]

@@ -40,6 +40,9 @@ class LanguageModelOptions(Settings):
         description="Further models: of word `classes`, and of `ending-pairs`, each word's ending with its source's.",
     )
 
+    def interpolates(self, corpora: int) -> bool:
+        return self.combine == "interpolate" and corpora > 1
+
 
 class SearchOptions(Settings):
     stack_size: int = Field(40, ge=1, le=1_000_000, description="Hypotheses kept for each number of covered words.")

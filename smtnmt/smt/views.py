@@ -1,11 +1,12 @@
 """What further language models see in place of the target words: their classes, or pairs with source words."""
 
 from collections.abc import Mapping
-from itertools import islice, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt import _core
+from smtnmt.base.batches import batched
 from smtnmt.base.errors import ModelError
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.base.machine import Resources
@@ -41,8 +42,7 @@ def write_viewed(view: _core.View, target: Path, out: Path, aligned: tuple[Path,
     sources, links = map(read_lines, aligned) if aligned else (repeat(""), repeat(""))
     rows = zip(sources, read_lines(target), links, strict=False)
     with out.open("wb") as file:
-        while batch := list(islice(rows, _LINES_AT_ONCE)):
-            file.write(view.lines(batch))
+        file.writelines(map(view.lines, batched(rows, _LINES_AT_ONCE)))
 
 
 def learn_classes(text: Path, out: Path, count: int, resources: Resources) -> None:

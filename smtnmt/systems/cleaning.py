@@ -110,14 +110,17 @@ class Tokenise(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Clean(Step):
+    """A row that is faulty on one side leaves all."""
+
     sides: tuple[Input, ...]
     held_out: tuple[tuple[Input, ...], ...]
     max_tokens: int | None
+    names: tuple[str, ...] = SIDES  # Of the files to write. With fewer sides, the last ones.
 
     def run(self, context: Context) -> None:
         report = clean(
             [context.path(side) for side in self.sides],
-            [context.out / side for side in SIDES[-len(self.sides) :]],
+            [context.out / name for name in self.names[-len(self.sides) :]],
             [[context.path(text) for text in texts] for texts in self.held_out],
             self.max_tokens,
         )

@@ -8,12 +8,11 @@ from pathlib import Path
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines, require_equal_lines, write_lines
 from smtnmt.corpus.archives import Located
-from smtnmt.corpus.cleaning import clean
 from smtnmt.corpus.parallel import count_lines, read_pairs, write_pairs, write_rows
 from smtnmt.corpus.pivot import join_on_pivot
 from smtnmt.corpus.splitting import hold_out, subset
 from smtnmt.engine import Context, Input, Output, Step, unkeyed
-from smtnmt.systems.cleaning import TEXT, CleanText, Tokenise, tuning_texts
+from smtnmt.systems.cleaning import TEXT, Clean, CleanText, Tokenise, tuning_texts
 from smtnmt.systems.data import Data, GivenData, Parallel, pair_paths
 from smtnmt.systems.options import TextOptions
 
@@ -72,18 +71,18 @@ class Group:
             seed=seed,
         )
         self.dev = given.dev or _by_language(drawn, languages, "dev.")
-        self.tests = ({} if given.has_main_test else {HELD_OUT: _by_language(drawn, languages, "test.")}) | dict(
-            given.tests
-        )
+        held_out = {} if given.has_main_test else {HELD_OUT: _by_language(drawn, languages, "test.")}
+        self.tests = {**held_out, **given.tests}
         self._tune = self._tokenised("dev", self.dev)
         self._scored = [self._tokenised(name, test) for name, test in self.tests.items()]
         self._max_tokens = options.max_tokens
         unseen = [self._tune, *self._scored]
-        cleaned = CleanRows(
+        cleaned = Clean(
             label="clean the joined corpus",
             sides=tuple(self._tokenised("train", given.train).values()),
             held_out=tuple(tuple(text[language] for text in unseen) for language in languages),
             max_tokens=options.max_tokens,
+            names=tuple(map(str, range(len(languages)))),
         )
         self.cleaning_report = cleaned.output(REPORT)
         self._clean = tuple(_by_language(cleaned, languages).values())
@@ -111,9 +110,8 @@ class Group:
         given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, pair(self.dev), tests, {})
         tuning = tuning_texts(pair(self._tune), list(map(pair, self._scored)), self._max_tokens)
         first, second = ({name: train[code]} | texts for code, texts in zip((source, target), tuning, strict=True))
-        return Data(given, pair(self.dev), pair(self.dev), None, tests), CleanText(
-            (source, target), first, second, None
-        )
+        data = Data(given, pair(self.dev), pair(self.dev), None, tests)
+        return data, CleanText((source, target), first, second, None)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -192,21 +190,6 @@ class HoldOutRows(Step):
         wanted = dev if self.dev else None, test if self.test else None
         given = [list(map(context.path, texts)) for texts in self.given]
         hold_out([sides], *wanted, self.seed, self.dev, self.test, given)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class CleanRows(Step):
-    """A row that is faulty in one language leaves all."""
-
-    sides: tuple[Input, ...]
-    held_out: tuple[tuple[Input, ...], ...]
-    max_tokens: int
-
-    def run(self, context: Context) -> None:
-        held_out = [list(map(context.path, texts)) for texts in self.held_out]
-        sides = list(map(context.path, self.sides))
-        report = clean(sides, _numbered(context.out, len(sides)), held_out, self.max_tokens)
-        (context.out / REPORT).write_text(json.dumps(report))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

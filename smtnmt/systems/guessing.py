@@ -12,6 +12,7 @@ from smtnmt.smt.guessing.lexicon import Lexicon, is_ordinary, learn_lexicon
 from smtnmt.smt.guessing.speller import LEAST_COGNATES, train_speller
 from smtnmt.smt.options import GuessingOptions
 from smtnmt.systems.data import Parallel
+from smtnmt.systems.language_models import KenLMStep
 
 
 def guessing_files(
@@ -56,7 +57,8 @@ class LearnInflection(Step):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class TrainSpeller(Step):
+class TrainSpeller(KenLMStep):
+    version = 2
     threaded = True
     libraries = ("scipy",)
 

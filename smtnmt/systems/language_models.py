@@ -10,11 +10,9 @@ from smtnmt.smt.trained import view_classes, view_model
 from smtnmt.smt.views import VIEWS, learn_classes, open_view, write_viewed
 from smtnmt.systems.text import PreparedText
 
-_MEGABYTE = 1 << 20
-
 
 def language_model_of(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
-    if options.combine == "concatenate" or len(text.target_texts) == 1:
+    if not options.interpolates(len(text.target_texts)):
         texts = tuple(text.target_texts.values())
         return EstimateLanguageModel(label=f"{name}: language model", texts=texts, order=options.order).output("lm")
     parts = tuple(
@@ -41,26 +39,28 @@ def view_files(name: str, text: PreparedText, links: Input, view: str) -> dict[s
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class EstimateLanguageModel(Step):
-    texts: tuple[Input, ...]
-    order: int
+class KenLMStep(Step):
+    kenlm: str = lm.KENLM_VERSION  # It is built in, so `libraries` cannot name it.
 
     def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 20 * input_bytes
+        return (256 << 20) + 20 * input_bytes
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimateLanguageModel(KenLMStep):
+    texts: tuple[Input, ...]
+    order: int
 
     def run(self, context: Context) -> None:
         lm.build([context.path(text) for text in self.texts], context.out / "lm", self.order, context.resources)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class EstimatePart(Step):
+class EstimatePart(KenLMStep):
     """Writes nothing for a corpus that cleaning has left empty."""
 
     text: Input
     order: int
-
-    def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 20 * input_bytes
 
     def run(self, context: Context) -> None:
         if (text := context.path(self.text)).stat().st_size:
@@ -68,14 +68,14 @@ class EstimatePart(Step):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Interpolate(Step):
+class Interpolate(KenLMStep):
     libraries = ("numpy", "scipy")
 
     parts: tuple[Input, ...]
     tuning: Input
 
     def memory(self, input_bytes: int) -> int:
-        return 1024 * _MEGABYTE + 2 * input_bytes
+        return (1 << 30) + 2 * input_bytes
 
     def run(self, context: Context) -> None:
         parts = [folder for folder in map(context.path, self.parts) if any(folder.iterdir())]
@@ -90,7 +90,7 @@ class LearnClasses(Step):
     count: int
 
     def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 8 * input_bytes
+        return (256 << 20) + 8 * input_bytes
 
     def run(self, context: Context) -> None:
         join_files(map(context.path, self.texts), joined := context.resources.tmp / "text")
@@ -98,14 +98,11 @@ class LearnClasses(Step):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class EstimateView(Step):
+class EstimateView(KenLMStep):
     view: str
     texts: tuple[Input, ...]
     aligned: tuple[Input, Input] | None  # The one text's source and links.
     classes: Input | None
-
-    def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 20 * input_bytes
 
     def run(self, context: Context) -> None:
         view = open_view(self.view, context.path(self.classes) if self.classes else None)

@@ -96,9 +96,9 @@ def read_manifest(folder: Path) -> Manifest:
         ) from None
     except (OSError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is damaged: {error}. {_ADVICE}") from None
-    for name in manifest.files:
+    for name, fingerprint in manifest.files.items():
         if not (folder / name).is_file():
             raise ModelError(f"{folder / name} is missing. {_ADVICE}")
-        if Fingerprint.of(folder / name) != manifest.files.get(name):
+        if Fingerprint.of(folder / name) != fingerprint:
             raise ModelError(f"{folder / name} is damaged: it is not the file that {MANIFEST} lists. {_ADVICE}")
     return manifest

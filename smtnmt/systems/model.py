@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smtnmt.base.errors import ModelError, SmtnmtError
+from smtnmt.base.batches import batched
+from smtnmt.base.errors import CorpusError, ModelError, SmtnmtError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.gpus import choose_gpus
 from smtnmt.base.machine import Resources
@@ -49,7 +50,7 @@ class Model:
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each string. A line break inside a string counts as a space."""
         if self.manifest.rerank_weights:
-            return [found[0].text for found in self.nbest(lines, explain=False)]
+            return [found[0].text for found in self.nbest_as_found(lines, 1, explain=False)]
         batches = _batches(lines, _LINES_AT_ONCE)
         return [line for batch in batches for line in self._pipelines.translate(batch, self.translator.translate)]
 
@@ -58,15 +59,17 @@ class Model:
 
         Without `explain` they lack words, phrases and links, which take most of the time.
         """
+        return list(self.nbest_as_found(lines, size, explain))
+
+    def nbest_as_found(self, lines: Iterable[str], size: int, explain: bool) -> Iterator[list[Hypothesis]]:
+        """The same lists, in flat memory."""
         if size < 1:
             raise ValueError(f"size must be at least 1, not {size}.")
         weights = self.manifest.rerank_weights
         listed = max(size, self._options.list_size) if weights else size
-        lists = []
         for batch in _batches(lines, min(_LINES_AT_ONCE, max(1, _HYPOTHESES_AT_ONCE // listed))):
             found = self.first_pass(batch, listed, explain)
-            lists += [each[:size] for each in (rerank(self.rescore(batch, found), weights) if weights else found)]
-        return lists
+            yield from (each[:size] for each in (rerank(self.rescore(batch, found), weights) if weights else found))
 
     def first_pass(self, lines: list[str], size: int, explain: bool = False) -> list[list[Hypothesis]]:
         """The lists before any reranking."""
@@ -138,10 +141,7 @@ class Model:
         except (KeyError, TypeError, ValueError) as cause:
             raise ModelError(f"{self.folder} does not fit its manifest: {cause}. Copy or train it again.") from None
         tuned = replace(untuned, origin=self.folder, features=self.manifest.features)
-        # Even an empty glossary keeps codes whole, whose parts would otherwise be guessed at.
-        return Decoder(
-            tuned, self._runtime.threads, self._glossary(terms or {}) if terms or options.guessing.enabled else None
-        )
+        return Decoder(tuned, self._runtime.threads, self._glossary(terms) if terms else None)
 
     def _glossary(self, terms: Terms) -> Glossary:
         from smtnmt.corpus.glossary import read_glossary
@@ -150,14 +150,27 @@ class Model:
             entries = [(term, text) for term, text in terms.items() if term.strip() and text.strip()]
         else:
             entries = read_glossary(Path(terms), self.manifest.source, self.manifest.target)
-        return Glossary(entries, self._pipelines.source, self._pipelines.target)
+        glossary = Glossary()
+        glossary.add(entries, self._pipelines.source, self._pipelines.target)
+        return glossary
 
 
 def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
     if isinstance(lines, str):
         raise TypeError("A model takes a list of lines. Write [text].")
-    rest = iter(lines)
-    return iter(lambda: list(islice(rest, size)), [])
+    return batched(starmap(_checked, enumerate(lines, 1)), size)
+
+
+def _checked(number: int, line: str) -> str:
+    if not isinstance(line, str):
+        raise TypeError(f'Line {number} is {line!r}, and not a string. Write "" for a missing one.')
+    try:
+        line.encode()
+    except UnicodeEncodeError as cause:
+        raise CorpusError(
+            f"Line {number} holds {line[cause.start]!r}, which is no character. Read the text in its own encoding."
+        ) from None
+    return line
 
 
 def load(

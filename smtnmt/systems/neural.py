@@ -1,13 +1,13 @@
 """The steps that train a neural system."""
 
 import json
-import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
-from itertools import count, islice
 from pathlib import Path
 
-from smtnmt.base.files import link_or_copy, read_blocks, read_lines, write_lines
+from smtnmt.base.batches import batched
+from smtnmt.base.files import join_files, link_or_copy, read_blocks, read_lines, write_lines
+from smtnmt.corpus.parallel import count_lines
 from smtnmt.engine import Context, File, Input, Output, Step
 from smtnmt.nmt.marian import Runtime
 from smtnmt.nmt.options import NetworkOptions, NeuralOptions, TrainingOptions
@@ -221,13 +221,11 @@ class BackTranslate(Step):
         vocabulary = Vocabulary.load(context.path(self.vocabulary))
         runtime = runtime_of(context, _path(self.marian))
         reverse = Networks([context.path(self.network)], vocabulary, self.options, runtime)
-        total, rest = sum(block.count("\n") for block in read_blocks(target)), read_lines(target)
-        with source.open("wb") as joined:
-            for done in count(0, SHARD_LINES):
-                if not (lines := list(islice(rest, SHARD_LINES))):
-                    break
-                context.progress(done / total, f"{done:,} of {total:,} lines")
-                if not (shard := context.checkpoints / f"from-{done}").exists():
-                    write_lines(shard, reverse.translate(lines))
-                with shard.open("rb") as part:
-                    shutil.copyfileobj(part, joined)
+        total, shards = count_lines(target), []
+        for number, lines in enumerate(batched(read_lines(target), SHARD_LINES)):
+            done = number * SHARD_LINES
+            context.progress(done / total, f"{done:,} of {total:,} lines")
+            shards.append(shard := context.checkpoints / f"from-{done}")
+            if not shard.exists():
+                write_lines(shard, reverse.translate(lines))
+        join_files(shards, source)

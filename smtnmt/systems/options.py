@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from smtnmt.base.settings import Settings, anchored
+from smtnmt.base.settings import OneOrMore, Settings, anchored
 from smtnmt.nmt.options import NetworkOptions, NeuralOptions, TrainingOptions, is_prenorm
 from smtnmt.smt.options import (
     AlignOptions,
@@ -53,9 +53,7 @@ class PhonemeOptions(Settings):
 
 
 class RerankOptions(Settings):
-    systems: Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = (
-        Field((), description="Neural systems of the recipe that rescore this one's n-best lists.")
-    )
+    systems: OneOrMore = Field((), description="Neural systems of the recipe that rescore this one's n-best lists.")
     weights: Literal["equal", "tuned"] | dict[str, float] = Field(
         "equal", description="`equal`, `tuned` by MERT, or a mapping from `first_pass`, `words` and the scorers' names."
     )

@@ -27,8 +27,6 @@ from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.tokenise import invariant
 from smtnmt.text.transform import TokenCache
 
-_MEGABYTE = 1 << 20
-
 
 @dataclass(frozen=True)
 class PhraseBasedParts:
@@ -100,13 +98,14 @@ def _model_files(name: str, text: PreparedText, options: SystemOptions) -> dict[
 # NumPy is imported where it is used, since a run that finds its steps cached has no need of it.
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Align(Step):
+    version = 2
     threaded = True
 
     corpus: Parallel
     options: AlignOptions
 
     def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 16 * input_bytes
+        return (256 << 20) + 16 * input_bytes
 
     def run(self, context: Context) -> None:
         from smtnmt.smt.align import align
@@ -137,7 +136,7 @@ class BuildTable(Step):
     keep_invariants: bool
 
     def memory(self, input_bytes: int) -> int:
-        return 256 * _MEGABYTE + 40 * input_bytes
+        return (256 << 20) + 40 * input_bytes
 
     def run(self, context: Context) -> None:
         from smtnmt.smt.phrases import build_table
@@ -149,6 +148,7 @@ class BuildTable(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tune(Step):
+    version = 2
     threaded = True
 
     files: Mapping[str, Input]
@@ -161,7 +161,7 @@ class Tune(Step):
     subwords: bool
 
     def memory(self, input_bytes: int) -> int:
-        return 1024 * _MEGABYTE + input_bytes
+        return (1 << 30) + input_bytes
 
     def run(self, context: Context) -> None:
         model = open_model(

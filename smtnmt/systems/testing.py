@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from smtnmt.base.files import read_batches, read_lines, write_lines
+from smtnmt.base.files import read_lines, write_lines
 from smtnmt.engine import Context, Input, Step, unkeyed
 from smtnmt.smt.tuning import optimise
 from smtnmt.systems.cleaning import TEXT, tokenising
@@ -22,6 +22,7 @@ _LINES_AT_ONCE = 1000
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ModelStep(Step):
+    version = 2
     threaded = True
 
     model: Input
@@ -59,7 +60,7 @@ class Copy(Step):
     text: Input
 
     def run(self, context: Context) -> None:
-        write_lines(context.out / TEXT, (line for batch in read_batches(context.path(self.text)) for line in batch))
+        write_lines(context.out / TEXT, read_lines(context.path(self.text)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -7,6 +7,7 @@ import threading
 from functools import cache
 
 from smtnmt.base.errors import ToolError
+from smtnmt.base.extras import require
 from smtnmt.text.transform import primary_language
 
 _NO_AUDIO, _RETURN_ERRORS, _UTF8, _IPA = 1, 0x8000, 1, 2
@@ -17,13 +18,9 @@ _LOCK = threading.Lock()  # The library has one voice and one buffer.
 
 @cache
 def _library() -> ctypes.CDLL:
-    try:
-        import espeakng_loader
-    except ImportError:
-        raise ToolError(
-            "Transcribing to IPA needs espeak-ng. In smtnmt's checkout, run `scripts/install ipa` or "
-            "`pip install '.[ipa]'`; or give the data file `lexicons` of your own."
-        ) from None
+    require("espeakng-loader", "Transcribing to IPA", "Or give the data file `lexicons` of your own.")
+    import espeakng_loader
+
     library = ctypes.CDLL(espeakng_loader.get_library_path())
     library.espeak_TextToPhonemes.restype = ctypes.c_char_p
     if library.espeak_Initialize(_NO_AUDIO, 0, os.fsencode(espeakng_loader.get_data_path()), _RETURN_ERRORS) <= 0:

@@ -45,20 +45,22 @@ class Glossary:
     A code, such as a path, is a term that translates as itself. Other terms do not match inside it.
     """
 
-    def __init__(self, entries: Iterable[tuple[str, str]], source: Pipeline, target: Pipeline) -> None:
+    def __init__(self) -> None:
+        self._anywhere: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._at_start: dict[tuple[str, ...], list[str]] = defaultdict(list)  # As the truecaser leaves them there.
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+
+    def add(self, entries: Iterable[tuple[str, str]], source: Pipeline, target: Pipeline) -> None:
         given = list(dict.fromkeys(entries))
         for recase, follow in _CASES:
             taken = {term for term, _ in given}
             given += dict.fromkeys((recase(term), follow(text)) for term, text in given if recase(term) not in taken)
         terms = [term for term, _ in given]
         translations = _inside_sentence(target, [text for _, text in given])
-        self._anywhere: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        self._at_start: dict[tuple[str, ...], list[str]] = defaultdict(list)  # As the truecaser leaves them there.
         for table, forms in (self._anywhere, _inside_sentence(source, terms)), (self._at_start, source.forward(terms)):
             for term, form, translation in zip(terms, forms, translations, strict=True):
                 if form and translation and not (table is self._at_start and term.isupper()):
                     table[_key(form.split())].append(translation)
-        self._lengths: dict[str, set[int]] = defaultdict(set)
         for tokens in *self._anywhere, *self._at_start:
             self._lengths[tokens[0]].add(len(tokens))
 

@@ -11,6 +11,7 @@ from smtnmt.text.normalise import normalise
 from smtnmt.text.tokenise import LETTER
 from smtnmt.text.transform import TokenCache, Transform
 
+_HEADER = re.compile(r"(?i)(?:from|source|src|old|find|letters?) (?:to|target|tgt|trg|new|replace(?:ment)?)")
 _WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)*")
 
 
@@ -23,7 +24,8 @@ def read_rules(path: Path) -> dict[str, str]:
     """Each line has some letters, white space, and what they become. `#` starts a comment."""
     rules: dict[str, str] = {}
     for number, line in enumerate("".join(read_blocks(path, error=RecipeError)).split("\n"), 1):
-        if not (cells := normalise(line.partition("#")[0]).split()):
+        cells = normalise(line.partition("#")[0]).split()
+        if not cells or (not rules and _HEADER.fullmatch(" ".join(cells))):
             continue
         if len(cells) != 2 or not all(map(is_plain_word, cells)):
             raise RecipeError(f"{path}, line {number}: expected letters, a tab, and the letters that replace them.")

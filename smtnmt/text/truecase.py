@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 
+from smtnmt.base.batches import batched
 from smtnmt.text.normalise import normalise
 from smtnmt.text.tokenise import VERBATIM
 from smtnmt.text.tokens import JOINED, SPACED, STOP, read_token
@@ -42,7 +43,7 @@ class Truecaser(Transform):
         counts: Counter[str] = Counter()
         as_first: Counter[str] = Counter()
         lines = (line for line in chain.from_iterable(batches) if not _in_capitals(line))
-        while batch := list(islice(lines, _LINES_AT_ONCE)):
+        for batch in batched(lines, _LINES_AT_ONCE):
             text = " " + "\n ".join(batch)
             counts.update(text.split())
             as_first.update([word for _, _, word in _SENTENCE_START.findall(text)])

@@ -7,7 +7,7 @@ import pytest
 import toy
 from command import SMTNMT, refusal, smtnmt
 
-from smtnmt import load
+from smtnmt import SmtnmtError, load
 
 [(SOURCE, TARGET)] = toy.sentence_pairs(1, seed="translate")
 
@@ -47,6 +47,10 @@ def test_awkward_lines_from_python(trained):
     assert short == broken == TARGET
     with pytest.raises(TypeError, match="list of lines"):
         model.translate(SOURCE)
+    with pytest.raises(TypeError, match="Line 2 is None"):
+        model.translate([SOURCE, None])
+    with pytest.raises(SmtnmtError, match=r"Line 2 holds.*encoding"):
+        model.translate([SOURCE, b"\xbf".decode(errors="surrogateescape")])
 
 
 def test_other_encodings_must_be_named(trained):

@@ -58,6 +58,8 @@ FORMS = {
     "text": {f"a.{code}": lines(side) for side, code in LANGUAGES},
     "tsv": {"a.tsv": table("{}\t{}")},
     "tsv with a header": {"a.tsv": "id\tPL\tcs\tnote\n" + table("{number}\t{1}\t{0}\tsome {0}")},
+    "tsv with languages' names": {"a.tsv": "English\tPolish\tčeština\n" + table("also {0}\t{1}\t{0}")},
+    "tsv with varieties": {"a.tsv": "pl-PL\tcs_CZ\n" + table("{1}\t{0}")},
     "tsv with ids and scores": {"a.txt": table("doc{number}\t{}\t{}\t0.9\thttps://a.org/x")},
     "tsv from a spreadsheet": {"a.tsv": "".join(f"{quoted(a)}\t{quoted(b)}\t\r\n" for a, b in PAIRS)},
     "tmx": {"a.tmx": f'<?xml version="1.0"?>\n<!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx><body>{UNITS}</body></tmx>'},
@@ -145,10 +147,10 @@ def test_one_catalog_pairs_originals_with_translations(read):
 
 
 def test_columns_and_members_can_be_named(read):
-    three = {"a.tsv": "English\tPolish\tCzech\n" + table("also {0}\t{1}\t{0}")}
+    three = {"a.tsv": "Original\tTheirs\tOurs\n" + table("also {0}\t{1}\t{0}")}
     with pytest.raises(CorpusError, match=r"3 columns hold text.*`columns: \[1, 2\]`"):
         read(three)
-    assert read(three, columns=("Czech", "Polish")) == read(three, columns=("3", "2"), header=True) == PAIRS
+    assert read(three, columns=("Ours", "Theirs")) == read(three, columns=("3", "2"), header=True) == PAIRS
     nested = {
         "all.zip": zipped({"x/inner.tgz": tarred({"one": lines(0).encode(), "two": lines(1).encode()}), "y": b""})
     }
@@ -170,6 +172,15 @@ def test_tsv_that_could_mislead(read):
     assert read({"a.tsv": 'a\tb\n"c\nd"\t"e\nf"\ng\th\n'}) == [("a", "b"), ("c\nd", "e\nf"), ("g", "h")]
     by_role = "target\tsource\n" + table("{1}\t{0}")
     assert read({"a.tsv": by_role, "b.tsv": by_role}) == PAIRS
+
+
+def test_a_tab_inside_a_text_never_shifts_a_pair(read):
+    sound = "".join(f"věta {letter}\tzdanie {letter}\n" for letter in "abcdefghij" * 10)
+    assert read({"a.tsv": sound + "ano\t\ttak\n"})[-1] == ("ano", "tak")
+    stray = {"a.tsv": f"cs\tpl\n{sound}dobrý\tden\tdzień dobry\n"}
+    with pytest.raises(CorpusError, match=r"line 102: 3 cells.*`columns: \[1, 2\]`"):
+        read(stray)
+    assert len(read(stray, columns=("1", "2"))) == 101
 
 
 def test_wmt_xml_that_could_mislead(read):

@@ -65,6 +65,12 @@ def test_scores_add_up_with_views_and_guesses(best, model):
             assert sum(map(mul, weights, values)) == pytest.approx(each.score, rel=1e-4, abs=1e-2)
 
 
+def test_a_line_translates_alike_whatever_came_before(best):
+    """A new model has neither its bigram filters nor any remembered scores."""
+    lines, used = [source for source, _ in best.test], load(best.model, threads=3)
+    assert used.nbest(lines, 10)[-6:] == [load(best.model, threads=1).nbest([line], 10)[0] for line in lines[-6:]]
+
+
 def test_retraining_takes_no_scored_sentence(best):
     trained_on = {"".join(line.split()) for path in best.folder.rglob("train.source") for line in lines_of(path)}
     scored = [*(source for source, _ in best.test), *lines_of(best.folder / "out" / "held-out" / "devtest.cs")]

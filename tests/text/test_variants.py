@@ -33,6 +33,10 @@ def test_faulty_rules_are_named(tmp_path, lines, fault):
         read_rules(write(tmp_path / "rules", lines))
 
 
+def test_a_header_is_no_rule(tmp_path):
+    assert read_rules(write(tmp_path / "rules", ["From\tTo", "v\tw", "old\tnew"])) == {"v": "w", "old": "new"}
+
+
 def test_saved_codes_work_in_subword_nmt_and_pieces_rejoin(tmp_path):
     lines = [source[:-1].replace(",", "") for source, _ in toy.sentence_pairs(200, 1)]
     Pipeline([Tokeniser("cs"), Segmenter.learn([lines], 30)]).save(tmp_path)

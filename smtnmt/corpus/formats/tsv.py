@@ -8,12 +8,12 @@ from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import MAX_LINE_CHARACTERS, read_lines
-from smtnmt.text.transform import primary_language
+from smtnmt.corpus.formats.header import named_columns
 
 _SAMPLE = 1000
+_STRAY_SHARE = 0.02  # A third cell that is rarer than this is no column, but a tab inside a text.
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _NOT_TEXT = re.compile(r"[\W\d_]*|\S*(?:\d|://)\S*")  # Scores, ids, addresses.
-ROLES = ({"source", "src"}, {"target", "tgt", "trg", "translation"})
 
 
 def read_tsv(
@@ -35,8 +35,7 @@ def read_tsv(
             f"{path}: no line has two cells with a tab between them. "
             "Save it as tab-separated text, or name two files as `source` and `target`."
         )
-    names = [cell.strip().casefold() for cell in sample[first]]
-    named = _find_by_name(names, languages, roles, columns)
+    named = named_columns(sample[first], languages, roles, columns)
     # Cells that the next row repeats are no header, but columns of language codes.
     for row in sample[first + 1 : first + 2] if named else ():
         if named and all(row[place : place + 1] == [sample[first][place]] for place in named):
@@ -55,9 +54,19 @@ def read_tsv(
     else:
         places = named or _text_columns(path, body, len(languages))
     last = max(places)
-    for row in chain(body, rows):
+    only_pairs = not columns and sorted(places) == [0, 1] and sum(map(_has_more, sample)) <= len(sample) * _STRAY_SHARE
+    for number, row in enumerate(chain(body, rows), 1 + len(sample) - len(body)):
+        if only_pairs and _has_more(row) and len(row := [cell for cell in row if cell.strip()]) > 2:
+            raise CorpusError(
+                f"{path}, line {number}: {len(row)} cells, where the other lines have 2. Remove the tab from its "
+                f"text, or ignore further cells with `columns: {[place + 1 for place in places]}`."
+            )
         cells = row if last < len(row) else row + [""] * (last + 1 - len(row))
         yield tuple(map(cells.__getitem__, places))
+
+
+def _has_more(row: list[str]) -> bool:
+    return len(row) > 2 and any(map(str.strip, row[2:]))
 
 
 def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[str]]:
@@ -80,18 +89,6 @@ def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[
         raise CorpusError(
             f"{path}, line {reader.line_num}: cells are quoted, but here {cause}. Mend the line."
         ) from None
-
-
-def _find_by_name(
-    names: list[str], languages: Sequence[str], roles: Sequence[set[str]], columns: Sequence[str]
-) -> list[int] | None:
-    attempts: list[Sequence[set[str]]] = [[{column.casefold()} for column in columns]]
-    attempts += [[{code.casefold()} for code in languages], [{primary_language(code)} for code in languages]]
-    for wanted in *attempts, roles:
-        places = [next((at for at, name in enumerate(names) if name in choices), -1) for choices in wanted]
-        if len(set(places) - {-1}) == len(languages):
-            return places
-    return None
 
 
 def _text_columns(path: Path, rows: list[list[str]], wanted: int) -> list[int]:

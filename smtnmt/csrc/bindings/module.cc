@@ -6,6 +6,7 @@
 PYBIND11_MODULE(_core, module) {
   using namespace smtnmt;
   module.doc() = "The inner loops of smtnmt. Private: see _core.pyi.";
+  module.attr("KENLM_VERSION") = KENLM_VERSION;
   py::register_exception<InputError>(module, "InputError");
   py::register_exception_translator([](std::exception_ptr thrown) {
     try {

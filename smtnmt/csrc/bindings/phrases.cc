@@ -10,6 +10,8 @@ namespace smtnmt {
 void bind_phrases(py::module_& module) {
   using namespace py::literals;
   module.attr("MAX_PHRASE_LENGTH") = kMaxPhraseLength;
+  module.attr("EXTRA_SCORES") = ExtraScores::kCount;
+  module.attr("LETTERS_IN_A_WORD") = ExtraScores::kLettersInAWord;
   module.attr("MAX_SCORES") = kMaxScores;
   module.def(
       "build_table",

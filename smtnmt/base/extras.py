@@ -1,0 +1,22 @@
+"""The libraries that only an extra installs."""
+
+from importlib.util import find_spec
+
+from smtnmt.base.errors import ToolError
+
+# By the name of a distribution: its module, and its extra.
+EXTRAS = {
+    "pymarian": ("_pymarian", "nmt"),
+    "ctranslate2": ("ctranslate2", "nmt"),
+    "espeakng-loader": ("espeakng_loader", "ipa"),
+    "submitit": ("submitit", "slurm"),
+}
+
+
+def require(library: str, purpose: str, otherwise: str = "") -> None:
+    module, extra = EXTRAS[library]
+    if find_spec(module) is None:
+        raise ToolError(
+            f"{purpose} needs {library}. In smtnmt's checkout, run `scripts/install {extra}` or "
+            f"`pip install '.[{extra}]'`. {otherwise}".rstrip()
+        )
