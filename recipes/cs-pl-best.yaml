@@ -10,7 +10,7 @@ lm:
   combine: concatenate
   views: [classes, ending-pairs]
 guessing: {spelling: true, inflection: true}
-search: {stack_size: 25}
+search: {stack_size: 25, walls: true}
 tuning: {method: expected, rounds: 5, retrain: true}
 
 systems:

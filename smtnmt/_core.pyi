@@ -186,7 +186,14 @@ class Decoder:
         context_gain: float,
     ) -> None: ...
     def translate(
-        self, lines: Sequence[str], offers: dict[str, WordOffers], nbest: int, phrases: bool, threads: int, /
+        self,
+        lines: Sequence[str],
+        offers: dict[str, WordOffers],
+        walls: set[str],
+        nbest: int,
+        phrases: bool,
+        threads: int,
+        /,
     ) -> NBestLists: ...
 
 class Pool:

@@ -13,6 +13,7 @@ from smtnmt import _core
 from smtnmt.base.errors import ModelError
 from smtnmt.smt.native import blaming
 from smtnmt.smt.options import SearchOptions
+from smtnmt.text.codes import is_layout
 from smtnmt.text.glossary import Glossary, parts_of
 from smtnmt.text.hypothesis import Features, Hypothesis, Phrase
 
@@ -170,14 +171,17 @@ class Decoder:
         """The lines come back too, with each term of the glossary as one word."""
         table, guesser, offers = self.model.table, self.model.guesser, {}
         if self._glossary:
-            joined, blank = list(map(self._glossary.join_terms, lines)), [0.0] * (guesser.scores if guesser else 0)
+            joined = [self._glossary.join_terms(line, table.translates) for line in lines]
+            blank = [0.0] * (guesser.scores if guesser else 0)
             lines = [line for line, _ in joined]
             for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items():
                 offers[term] = _core.WordOffers([offer(text, table, blank) for text in texts])
+        words = {word for line in lines for word in line.split()} if guesser or self.model.search.walls else set()
+        walls = {word for word in words if is_layout(parts_of(word))} if self.model.search.walls else set()
         with blaming(self.model.origin, ModelError):
             if guesser:
-                offers |= guesser.offers({word for line in lines for word in line.split()}, self._threads)
-            return lines, self._decoder.translate(lines, offers, size, phrases, self._threads)
+                offers |= guesser.offers(words, self._threads)
+            return lines, self._decoder.translate(lines, offers, walls, size, phrases, self._threads)
 
     def _hypothesis(self, line: str, found: _core.Translation) -> Hypothesis:
         words = [parts_of(word) if self._glossary else [word] for word in line.split()]

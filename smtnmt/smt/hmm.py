@@ -1,6 +1,6 @@
 """Word alignment of stems, by two HMMs that are trained to agree and that favour words which look alike."""
 
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from smtnmt.smt.arrays import Rows, Scratch, renumber, starts_of
 from smtnmt.smt.bitext import EncodedText
 from smtnmt.smt.forms import WordForms
 from smtnmt.smt.options import AlignOptions
+from smtnmt.smt.particles import Side, attach_particles
 
 # Jumps that were learned from the first, blurred links would stay blurred.
 _ITERATIONS_WITH_FIXED_JUMPS = 2
@@ -38,6 +39,8 @@ def best_links(
         of_target, of_source = forward[target.sentences.span(start, stop)], reverse[source.sentences.span(start, stop)]
         aligner.best_links(_LEAST_POSTERIOR, of_target, of_source)
         del aligner  # Before the next is made.
+        for sides in permutations([Side(*texts[:2], of_source), Side(*texts[2:], of_target)]):
+            attach_particles(*sides)
     return forward, reverse
 
 

@@ -33,6 +33,7 @@ def guessing_files(
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnLexicon(Step):
+    version = 2
     corpus: Parallel
     links: Input
 
@@ -47,6 +48,7 @@ class LearnLexicon(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnInflection(Step):
+    version = 2
     lexicon: Input
 
     def memory(self, input_bytes: int) -> int:

@@ -37,7 +37,7 @@ class TextOptions(Settings):
     bpe_merges: int = Field(0, ge=0, le=1_000_000, description="Merges of a joint BPE. 0 keeps words whole.")
     max_tokens: int = Field(100, ge=1, le=10_000, description="Training pairs with a longer side are dropped.")
     keep_invariants: bool = Field(
-        True, description="Whether translations that change a number, address, placeholder, bar or quote are avoided."
+        True, description="Whether numbers, addresses, placeholders, bars, square brackets and quotes must survive."
     )
     drop_held_out: bool = Field(True, description="Whether lines that repeat a dev or test sentence are dropped.")
 

@@ -128,6 +128,7 @@ class TransposeLinks(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BuildTable(Step):
+    version = 2
     threaded = True
 
     corpus: Parallel

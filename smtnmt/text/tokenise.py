@@ -72,15 +72,15 @@ class Tokeniser(Transform):
 
 
 def invariant(token: str) -> str | None:
-    """What a token stands for, if a translation must keep it: an address, a placeholder, a number, a bar, a quote."""
+    """What a token stands for, if a translation must keep it: see the setting `text.keep_invariants`."""
     if token.isalpha():
         return None
     text = read_token(token).text
     if _NUMBER.fullmatch(text):
-        return text.replace(",", ".").replace("−", "-")
+        return text.replace("−", "-")
     if len(text) == 1 and text in DOUBLE_QUOTES:
         return '"'
-    return text if text == "|" or VERBATIM.fullmatch(text) else None
+    return text if text in ("|", "[", "]") or VERBATIM.fullmatch(text) else None
 
 
 def _detokenise(line: str) -> str:

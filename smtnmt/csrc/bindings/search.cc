@@ -50,9 +50,10 @@ void bind_search(py::module_& module) {
            "stack_size"_a, "beam_width"_a, "list_beam_width"_a, "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
       .def(
           "translate",
-          [](const Decoder& decoder, const std::vector<std::string>& lines, const Offers& offers, std::size_t nbest,
-             bool phrases, std::size_t threads) {
-            return decoder.translate(lines, offers, nbest, phrases, std::max<std::size_t>(threads, 1));
+          [](const Decoder& decoder, const std::vector<std::string>& lines, Offers offers, decltype(Hints::walls) walls,
+             std::size_t nbest, bool phrases, std::size_t threads) {
+            return decoder.translate(lines, {std::move(offers), std::move(walls)}, nbest, phrases,
+                                     std::max<std::size_t>(threads, 1));
           },
           ReleaseGil());
 }

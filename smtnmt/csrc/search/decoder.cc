@@ -45,9 +45,9 @@ std::unique_ptr<Decoder::Workspace> Decoder::borrow_workspace() const {
   return workspace;
 }
 
-std::vector<Translation> Decoder::translate(const std::string& line, const Offers& offers, std::size_t nbest,
+std::vector<Translation> Decoder::translate(const std::string& line, const Hints& hints, std::size_t nbest,
                                             bool phrases, Workspace& workspace) const {
-  workspace.sentence.assign(line, *model_.table, offers, option_source_);
+  workspace.sentence.assign(line, *model_.table, hints, option_source_);
   if (!workspace.sentence.length()) {
     const std::vector<float> features = path_features({}, model_);
     return {{"", std::inner_product(features.begin(), features.end(), weights_.begin(), 0.0f), features}};
@@ -67,7 +67,7 @@ std::vector<Translation> Decoder::translate(const std::string& line, const Offer
   return translations;
 }
 
-NBestLists Decoder::translate(const std::vector<std::string>& lines, const Offers& offers, std::size_t nbest,
+NBestLists Decoder::translate(const std::vector<std::string>& lines, const Hints& hints, std::size_t nbest,
                               bool phrases, std::size_t threads) const {
   // Long lines go first, so that no thread is left with one at the end.
   std::vector<std::size_t> order(lines.size());
@@ -78,7 +78,7 @@ NBestLists Decoder::translate(const std::vector<std::string>& lines, const Offer
   std::vector<std::unique_ptr<Workspace>> workspaces(threads);
   parallel_for(lines.size(), threads, [&](std::size_t item, std::size_t thread) {
     if (!workspaces[thread]) workspaces[thread] = borrow_workspace();
-    result.lists[order[item]] = translate(lines[order[item]], offers, nbest, phrases, *workspaces[thread]);
+    result.lists[order[item]] = translate(lines[order[item]], hints, nbest, phrases, *workspaces[thread]);
   });
   const std::lock_guard lock(mutex_);
   for (auto& workspace : workspaces) {

@@ -31,14 +31,14 @@ class Decoder {
 
   // Up to `nbest` distinct translations of each line, with their features; for 0, the best one without them.
   // A line's result depends neither on the other lines nor on the number of threads.
-  NBestLists translate(const std::vector<std::string>& lines, const Offers& offers, std::size_t nbest, bool phrases,
+  NBestLists translate(const std::vector<std::string>& lines, const Hints& hints, std::size_t nbest, bool phrases,
                        std::size_t threads) const;
 
  private:
   struct Workspace;
 
   std::unique_ptr<Workspace> borrow_workspace() const;
-  std::vector<Translation> translate(const std::string& line, const Offers& offers, std::size_t nbest, bool phrases,
+  std::vector<Translation> translate(const std::string& line, const Hints& hints, std::size_t nbest, bool phrases,
                                      Workspace& workspace) const;
 
   Model model_;

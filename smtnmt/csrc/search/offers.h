@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,5 +20,11 @@ struct WordOffers {
 };
 
 using Offers = std::map<std::string, std::shared_ptr<WordOffers>, std::less<>>;
+
+// What comes with a batch of lines.
+struct Hints {
+  Offers offers;
+  std::set<std::string, std::less<>> walls;  // Words that no jump may cross or land on.
+};
 
 }  // namespace smtnmt

@@ -13,8 +13,8 @@ std::span<const Search::Edge> Search::edges_after(Coverage coverage, std::uint32
                          [&](std::uint32_t known) { return edge_lists_[known].coverage == coverage; });
   if (added) {
     const std::uint32_t first = edges_.size(), gap = coverage.first_gap;
-    // A phrase beyond the first gap must end where the jump back to that gap is still allowed.
-    const std::uint32_t reach = gap + options_.distortion_limit;
+    // A phrase beyond the first gap must end where the jump back to that gap is still allowed, and before a wall.
+    const std::uint32_t reach = std::min(gap + options_.distortion_limit, sentence.wall_from(gap));
     for (std::uint32_t begin = gap; begin < sentence.length() && (begin == gap || begin < reach); ++begin) {
       const std::uint64_t ahead = coverage.beyond >> (begin - gap);
       std::uint32_t last_end = ahead ? begin + std::countr_zero(ahead) : sentence.length();

@@ -4,8 +4,7 @@
 
 namespace smtnmt {
 
-void Sentence::assign(std::string_view line, const PhraseTable& table, const Offers& offers,
-                      const OptionSource& source) {
+void Sentence::assign(std::string_view line, const PhraseTable& table, const Hints& hints, const OptionSource& source) {
   words_.clear();
   ids_.clear();
   spans_.clear();
@@ -14,9 +13,11 @@ void Sentence::assign(std::string_view line, const PhraseTable& table, const Off
     words_.push_back(word);
     ids_.push_back(table.source_words().find(word));
   });
+  walls_.assign(length() + 1, length());
+  for (std::uint32_t at = length(); at--;) walls_[at] = hints.walls.contains(words_[at]) ? at : walls_[at + 1];
   for (std::uint32_t begin = 0; begin < length(); ++begin) {
-    const auto offer = offers.find(words_[begin]);
-    const bool is_offered = offer != offers.end() && !offer->second->list.empty();
+    const auto offer = hints.offers.find(words_[begin]);
+    const bool is_offered = offer != hints.offers.end() && !offer->second->list.empty();
     if (is_offered) spans_.push_back({begin + 1, source.offered(words_[begin], *offer->second)});
     PhraseTable::Range range = table.all();
     for (std::uint32_t end = begin + 1; end <= length() && end - begin <= kMaxPhraseLength; ++end) {

@@ -18,7 +18,7 @@ class Sentence {
     std::shared_ptr<const Options> options;
   };
 
-  void assign(std::string_view line, const PhraseTable& table, const Offers& offers, const OptionSource& source);
+  void assign(std::string_view line, const PhraseTable& table, const Hints& hints, const OptionSource& source);
 
   std::uint32_t length() const { return words_.size(); }
 
@@ -27,7 +27,11 @@ class Sentence {
     return {spans_.data() + starts_[begin], spans_.data() + starts_[begin + 1]};
   }
 
+  // The first wall at or after a position, or else the length.
+  std::uint32_t wall_from(std::uint32_t position) const { return walls_[position]; }
+
  private:
+  std::vector<std::uint32_t> walls_;
   std::vector<std::string_view> words_;
   std::vector<WordId> ids_;
   std::vector<Span> spans_;

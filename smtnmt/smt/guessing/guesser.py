@@ -13,6 +13,7 @@ from smtnmt.smt.decoder import Feature, PhraseModel, offer
 from smtnmt.smt.guessing.copying import copy_probability
 from smtnmt.smt.guessing.inflection import Inflector
 from smtnmt.smt.guessing.lexicon import Lexicon, is_ordinary
+from smtnmt.smt.guessing.negation import Negation
 from smtnmt.smt.guessing.speller import Speller
 from smtnmt.smt.options import GuessingOptions
 from smtnmt.text.normalise import fold
@@ -36,6 +37,7 @@ _LEAST_SUPPORT, _LEAST_MIXED = 1e-3, 1e-6
 _SPELLINGS = 30
 _SEEN_OFFERS, _UNSEEN_OFFERS = 6, 2  # From each source.
 _SHORTEST = 2
+_SHORTEST_NEGATED = 8
 _MOST_CACHED = 50_000
 
 
@@ -49,8 +51,12 @@ def _support(probability: float) -> float:
     return math.log(max(1, probability / _LEAST_SUPPORT))
 
 
+def _last_word(text: str) -> str:
+    return text.rpartition(" ")[2]
+
+
 class Guesser:
-    """A capital may mark a name. So such a word is changed only if the corpus has it in lower case too."""
+    """A word with a capital may be a name. It is changed only if it is known in lower case, or negates one that is."""
 
     scores = len(_FEATURES)
 
@@ -60,6 +66,7 @@ class Guesser:
         self._lexicon = Lexicon.load(files[LEXICON])
         self._copying = json.loads(files[COPYING].read_bytes())
         self._inflector = Inflector.load(self._lexicon, files[INFLECTION]) if options.inflection else None
+        self._negation = Negation(self._inflector or Inflector(self._lexicon, {}), self._language.knows)
         self._speller = Speller(files[SPELLER]) if options.spelling else None
         self._cache: dict[str, _core.WordOffers | None] = {}
 
@@ -69,29 +76,39 @@ class Guesser:
         cache, words = self._cache, [word for word in words if len(word) >= _SHORTEST and is_ordinary(word)]
         new = [word for word in words if word not in cache]
         wanting = list(filter(self._needs_guesses, new))
-        spelt = [word for word in wanting if word == word.lower()]
-        lists = self._speller.spellings(spelt, _SPELLINGS, threads) if self._speller and spelt else ()
+        spelt = list(filter(self._is_no_name, wanting))
+        lists = (
+            self._speller.spellings([word.lower() for word in spelt], _SPELLINGS, threads)
+            if self._speller and spelt
+            else ()
+        )
         spellings = dict(zip(spelt, lists, strict=False))
         cache |= dict.fromkeys(new) | {word: self._offers(word, spellings.get(word, {})) for word in wanting}
         return {word: found for word in words if (found := cache[word])}
 
     def _needs_guesses(self, word: str) -> bool:
         lower = word.lower()
-        if lower != word and not self._table.translates(lower):
+        if not self._is_no_name(word) and not self._table.translates(lower):
             return False
         return not self._table.translates(word) or 0 < self._lexicon.counts.get(lower, 0) <= self._rare
 
+    def _is_no_name(self, word: str) -> bool:
+        """A long negation with a capital starts a sentence. A shorter word may be a name that only looks like one."""
+        lower = word.lower()
+        return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.particle(lower) is not None)
+
     def _offers(self, word: str, spellings: Mapping[str, float]) -> _core.WordOffers:
         lower, known = word.lower(), self._table.translates(word)
-        inflections = self._inflector.translations(lower) if self._inflector else {}
-        mixed = defaultdict(float, self._lexicon.translations.get(lower, {}))
-        mixed[lower] += 0.5 if lower != word else copy_probability(word, self._copying)
+        analogies = self._inflector.translations(lower) if self._inflector else {}
+        spellings, inflections = self._negation.kept(lower, spellings), self._negation.kept(lower, analogies)
+        mixed = defaultdict(float, self._negation.kept(lower, self._lexicon.translations.get(lower, {})))
+        mixed[lower] += copy_probability(lower, self._copying) if self._is_no_name(word) else 0.5
         for candidate in dict.fromkeys([*mixed, *self._best(spellings), *self._best(inflections)]):
             mixed[candidate] += _SPELLING_SHARE * spellings.get(candidate, 0) + inflections.get(candidate, 0)
         offers, bare = [], fold(word)
         for candidate, probability in mixed.items():
             text = word if candidate == lower else candidate if lower == word else candidate.capitalize()
-            inflected = _support(inflections.get(candidate, 0))
+            inflected, last = _support(inflections.get(candidate, 0)), _last_word(text)
             values = (
                 1,
                 known,
@@ -99,8 +116,8 @@ class Guesser:
                 text == word,
                 inflected,
                 min(inflected, _support(spellings.get(candidate, 0))),
-                not self._language.knows(text),
-                -self._language.unigram(text) - _USUAL_RARITY,
+                not self._language.knows(last),
+                -sum(map(self._language.unigram, text.split())) - _USUAL_RARITY,
                 _core.spelling_similarity(bare, fold(candidate)),
             )
             offers.append(offer(text, self._table, values))
@@ -110,5 +127,5 @@ class Guesser:
         seen: list[str] = []
         unseen: list[str] = []
         for candidate in nlargest(_SPELLINGS, chances, chances.__getitem__):
-            (seen if self._language.knows(candidate) else unseen).append(candidate)
+            (seen if self._language.knows(_last_word(candidate)) else unseen).append(candidate)
         return seen[:_SEEN_OFFERS] + unseen[:_UNSEEN_OFFERS]

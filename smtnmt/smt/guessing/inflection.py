@@ -1,10 +1,14 @@
-"""Translating a form by analogy: if `soubor` is `plik`, and `-` → `-em` goes with `-k` → `-kiem`, so is `souborem`."""
+"""Translating a form by analogy: if `soubor` is `plik`, and `-` → `-em` goes with `-k` → `-kiem`, so is `souborem`.
+
+Prefixes go likewise: if `ne-` goes with `nie ` before the translation, `neukládej` follows from `ukládej`.
+"""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from os.path import commonprefix
 from pathlib import Path
 
@@ -16,9 +20,15 @@ _MOST_SIBLINGS = 24
 _MOST_TEACHERS = 60_000
 _LEAST_EVIDENCE, _LEAST_PROBABILITY = 0.9, 0.01
 _UNCHANGED = 0.03  # What a sibling's own translation is worth where no rule says more.
+_PREFIXES = "prefixes"
+_PREFIX_LENGTHS, _LONGEST_TARGET_PREFIX = (2, 3), 5
+_LEAST_PREFIX_EVIDENCE = 3
 
 Rules = Mapping[str, Mapping[str, Mapping[str, float]]]
-"""By a sibling's ending and the word's, as `b a`; by its translation's ending; the new endings with their chances."""
+"""By a sibling's ending and the word's, as `b a`; by its translation's ending; the new endings with their chances.
+
+Under `_PREFIXES` are, by a word's prefix, its translation's prefixes with their chances.
+"""
 
 
 def _cuts(word: str) -> range:
@@ -40,6 +50,19 @@ class Inflector:
 
     def translations(self, word: str) -> dict[str, float]:
         """With rough probabilities."""
+        found = self._by_endings(word)
+        for prefix, rest in _splits(word):
+            if prefixes := self.prefixes.get(prefix):
+                bare = self._by_endings(rest) | self.lexicon.translations.get(rest, {})
+                for (new, fit), (translation, chance) in product(prefixes.items(), bare.items()):
+                    found[new + translation] = found.get(new + translation, 0) + fit * chance
+        return found
+
+    @property
+    def prefixes(self) -> Mapping[str, Mapping[str, float]]:
+        return self.rules.get(_PREFIXES, {})
+
+    def _by_endings(self, word: str) -> dict[str, float]:
         found: dict[str, float] = defaultdict(float)
         evidence = 0.5
         for sibling, stem, change in self.siblings(word):
@@ -78,6 +101,10 @@ class Inflector:
         return index
 
 
+def _splits(word: str) -> list[tuple[str, str]]:
+    return [(word[:cut], word[cut:]) for cut in _PREFIX_LENGTHS if len(word) - cut > _SHORTEST_STEM]
+
+
 def _target_cuts(word: str) -> range:
     return range(max(2, len(word) - _LONGEST_TARGET_ENDING), len(word) + 1)
 
@@ -108,4 +135,21 @@ def learn_inflection(lexicon: Lexicon) -> Inflector:
         for (old, new), count in common.items():
             if (chance := count / (totals[old] + 1) / 2) >= _LEAST_PROBABILITY / 2:
                 rules.setdefault(key, {}).setdefault(old, {})[new] = round(chance, 4)
-    return Inflector(lexicon, rules)
+    return Inflector(lexicon, rules | {_PREFIXES: _learn_prefixes(known)})
+
+
+def _learn_prefixes(known: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
+    """From the words that are known both with a prefix and without."""
+    added: dict[tuple[str, str], float] = defaultdict(float)
+    tried: dict[str, float] = defaultdict(float)
+    for word, translations in known.items():
+        for prefix, rest in _splits(word):
+            for (new, new_chance), (old, old_chance) in product(translations.items(), known.get(rest, {}).items()):
+                tried[prefix] += new_chance * old_chance
+                if new.endswith(old) and 0 < len(new) - len(old) <= _LONGEST_TARGET_PREFIX:
+                    added[prefix, new.removesuffix(old)] += new_chance * old_chance
+    rules: dict[str, dict[str, float]] = {}
+    for (prefix, new), count in added.items():
+        if count >= _LEAST_PREFIX_EVIDENCE:
+            rules.setdefault(prefix, {})[new] = round(count / tried[prefix], 4)
+    return rules

@@ -1,4 +1,4 @@
-"""The words that a corpus links one to one, in lower case."""
+"""The words that a corpus links to one word, or to two neighbours, in lower case."""
 
 import json
 from collections import Counter, defaultdict
@@ -41,31 +41,34 @@ def learn_lexicon(source: Path, target: Path, links: Path, resources: Resources)
     scratch = Scratch(resources, resources.memory // 2)
     texts = encode_pair(source, target, scratch, resources.threads, "utf-8")
     rows = read_links(links, *texts, scratch)
-    lengths, pairs = rows.lengths, Counter[int]()
+    lengths, pairs = rows.lengths, Counter[tuple[int, ...]]()
+    source_ids, target_ids = (text.sentences.values for text in texts)
     for first in range(0, len(rows), _SENTENCES_AT_ONCE):
         last = min(first + _SENTENCES_AT_ONCE, len(rows))
         packed = rows.values[rows.span(first, last)]
-        places = [
-            np.repeat(text.sentences.starts[first:last], lengths[first:last]) + positions
+        left, right = (
+            (np.repeat(text.sentences.starts[first:last], lengths[first:last]) + positions).astype(np.int64)
             for text, positions in zip(texts, (packed >> 16, packed & 0xFFFF), strict=True)
-        ]
-        alone = np.ones(len(packed), bool)
-        for side in places:
-            _, inverse, repeats = np.unique(side, return_inverse=True, return_counts=True)
-            alone &= repeats[inverse] == 1
-        left, right = (text.sentences.values[side[alone]] for text, side in zip(texts, places, strict=True))
-        keys, repeats = np.unique(left.astype(np.int64) << 32 | right, return_counts=True)
-        pairs.update(dict(zip(keys.tolist(), repeats.tolist(), strict=True)))
-
+        )
+        order = np.lexsort((right, left))
+        left, right = left[order], right[order]
+        _, inverse, repeats = np.unique(right, return_inverse=True, return_counts=True)
+        alone = repeats[inverse] == 1
+        _, starts, sizes = np.unique(left, return_index=True, return_counts=True)
+        for size in 1, 2:
+            begin = starts[sizes == size]
+            begin = begin[alone[begin] & alone[begin + size - 1] & (right[begin + size - 1] - right[begin] == size - 1)]
+            columns = source_ids[left[begin]], *(target_ids[right[begin + step]] for step in range(size))
+            pairs.update(zip(*(column.tolist() for column in columns), strict=True))
     sources, targets = ([word.lower() if is_ordinary(word) else "" for word in text.word_list()] for text in texts)
     counts = Counter[str]()
     for word, count in zip(sources, np.bincount(texts[0].sentences.values).tolist(), strict=False):
         counts[word] += count * bool(word)
     kept = dict((+counts).most_common(_MOST_WORDS))
     linked: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, count in sorted(pairs.items()):
-        if sources[key >> 32] in kept and (translation := targets[key & 0xFFFFFFFF]):
-            linked[sources[key >> 32]][translation] += count
+    for (word_id, *ids), count in sorted(pairs.items()):
+        if sources[word_id] in kept and all(words := [targets[each] for each in ids]):
+            linked[sources[word_id]][" ".join(words)] += count
     translations = {
         word: {
             translation: round(count / (kept[word] + 0.5), 3)

@@ -17,7 +17,8 @@ from smtnmt.smt.views import VIEWS, open_view, write_viewed
 COGNATES, _WEIGHTS = "cognates.tsv", "weights.json"
 LEAST_COGNATES = 30
 
-_START, _END = "^", "$"
+_START, _END, _SPACE = "^", "$", "_"
+_UNSPACED = str.maketrans(_SPACE, " ", f" {_START}{_END}")
 _VIEW = "pairs"
 _WORD_ORDER = 7
 _MOST_TUNING_PAIRS = 1000
@@ -28,7 +29,7 @@ _TUNING = TuningOptions(method="expected", chrf_share=0, rounds=4, nbest=30)
 
 
 def _spaced(word: str) -> str:
-    return " ".join(f"{_START}{word}{_END}")
+    return " ".join(f"{_START}{word}{_END}".replace(" ", _SPACE))
 
 
 def _open(folder: Path) -> PhraseModel:
@@ -58,7 +59,7 @@ class Speller:
         for found in self._decoders[threads].nbest(list(map(_spaced, words)), size).lists():
             odds: dict[str, float] = {}
             for each in found:
-                if spelling := each.text.replace(" ", "").replace(_START, "").replace(_END, ""):
+                if spelling := " ".join(each.text.translate(_UNSPACED).split()):
                     odds.setdefault(spelling, math.exp(each.score - found[0].score))
             total = sum(odds.values())
             lists.append({spelling: value / total for spelling, value in odds.items()})
@@ -75,7 +76,10 @@ def train_speller(
     weights: list[float] = []
     if len(pairs) >= LEAST_COGNATES:
         held = random.Random(seed).sample(pairs, min(_MOST_TUNING_PAIRS, len(pairs) // 10))
-        unseen, words = {word for pair in held for word in pair}, sorted(target_words)
+        unseen, words = (
+            {word for pair in held for word in pair},
+            sorted({*target_words, *(cognate for _, cognate in pairs)}),
+        )
         with resources.workspace() as first:
             seen = [pair for pair in pairs if unseen.isdisjoint(pair)] or pairs
             _train(seen, [word for word in words if word not in unseen] or words, first, resources)
