@@ -26,6 +26,9 @@ systems:
   views: &views
     <<: *inflection
     lm: {combine: concatenate, views: [classes, ending-pairs]}
-  best:
+  walls: &walls
     <<: *views
+    search: {stack_size: 25, walls: true}
+  best:
+    <<: *walls
     tuning: {method: expected, rounds: 5, retrain: true}

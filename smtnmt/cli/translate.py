@@ -9,6 +9,7 @@ from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
 
 @click.command("translate")
 @click.argument("folder", type=PATH, metavar="MODEL_DIR")
+@click.argument("file", required=False, metavar="< FILE")
 @click.option(
     "--input-format",
     type=click.Choice(["text", "sgm", "wmt-xml", "po"]),
@@ -34,6 +35,7 @@ from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
 @threads_option
 def command(
     folder: Path,
+    file: str | None,
     input_format: str | None,
     source_catalog: Path | None,
     nbest: int | None,
@@ -47,6 +49,8 @@ def command(
     from smtnmt.corpus.translating import recognise, source_lines, translate_catalog, translate_stream
     from smtnmt.systems.model import load
 
+    if file not in (None, "-"):
+        raise click.UsageError(f"The text comes on standard input. Write `< {file}`.")
     model = load(folder, **loading)
     input_format, pieces = recognise(read_bytes(STDIN), input_format or ("po" if source_catalog else None))
     listing = nbest or explain or form == "json"

@@ -1,7 +1,9 @@
 """Looks for what spoils training, in tokenised text."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import correlation, mean, stdev
 from typing import Any, TypedDict
 
 from smtnmt.base.files import read_batches, read_lines
@@ -10,6 +12,8 @@ from smtnmt.text.transform import primary_language
 
 _SAMPLE_LINES = 200
 _ODD_RATIO, _ODD_SLACK = 3, 3
+# Lengths in letters, as logs. Those of single words, or of lines that are all alike, show nothing.
+_WINDOW, _LEAST_LOG_LENGTH, _LEAST_SPREAD, _LEAST_CORRELATION = 50, 2.7, 0.25, 0.5
 _SKIPPED = {"unfinished": "fuzzy or untranslated entries", "unpaired": "segments that only one side has"}
 
 
@@ -21,6 +25,7 @@ class CorpusAudit(TypedDict):
     odd_ratio: int
     swapped: bool
     english: bool  # Although neither language is.
+    out_of_step: int | None  # About the line from which on the two sides' lengths no longer go together.
 
 
 class OverlapAudit(TypedDict):
@@ -31,7 +36,14 @@ class OverlapAudit(TypedDict):
 def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAudit:
     """`sides` are a source and a target text, or a target text alone."""
     audit = CorpusAudit(
-        lines=0, tokens=[0] * len(sides), duplicates=0, untranslated=0, odd_ratio=0, swapped=False, english=False
+        lines=0,
+        tokens=[0] * len(sides),
+        duplicates=0,
+        untranslated=0,
+        odd_ratio=0,
+        swapped=False,
+        english=False,
+        out_of_step=None,
     )
     seen: set[int] = set()
     sample: list[tuple[str, ...]] = []
@@ -54,6 +66,8 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
             sample.append(row)
             if len(sample) == 2 * _SAMPLE_LINES:
                 sample, stride = sample[::2], 2 * stride
+    if len(sides) == 2 and (share := _share_in_step(sample)) < 1:
+        audit["out_of_step"] = 1 + round(share * audit["lines"])
     source, target = map(primary_language, languages)
     found = _recognise(
         [" ".join(line[:300] for line in side) for side in zip(*sample, strict=True)], {source, target, "en"}
@@ -61,6 +75,18 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
     audit["swapped"] = source != target and found == [target, source][-len(sides) :]
     audit["english"] = "en" in set(found) - {source, target}
     return audit
+
+
+def _share_in_step(sample: list[tuple[str, ...]]) -> float:
+    """A lost line shifts all that follow it, so the windows are tried from the end."""
+    stop = len(sample)
+    while stop >= _WINDOW:
+        sources, targets = ([math.log(len(row[side])) for row in sample[stop - _WINDOW : stop]] for side in (0, 1))
+        telling = all(mean(side) > _LEAST_LOG_LENGTH and stdev(side) > _LEAST_SPREAD for side in (sources, targets))
+        if not telling or correlation(sources, targets) > _LEAST_CORRELATION:
+            return stop / len(sample)
+        stop -= _WINDOW
+    return float(stop == len(sample))
 
 
 def is_english(text: str, expected: str) -> bool:
@@ -113,6 +139,8 @@ def findings(audit: Mapping[str, Any]) -> list[str]:
             notes.append(f"{name}: the two languages seem to be swapped. Check its `source` and `target`.")
         elif corpus["swapped"]:
             notes.append(f"{name}: this seems to be in the source language, but must be in the target language.")
+        if line := corpus["out_of_step"]:
+            notes.append(f"{name}: from about line {line:,} the two sides seem out of step. Look for a lost line.")
         if corpus["english"]:
             notes.append(f"{name}: one side seems to be English, as a single gettext catalog's originals are.")
         if skipped := [f"{count:,} {_SKIPPED[reason]}" for reason, count in corpus["skipped"].items()]:

@@ -25,6 +25,7 @@ _Keyed = Iterable[tuple[tuple[str, str], str]]
 _BY_SUFFIX: dict[str, Format] = {"tsv": "tsv", "tmx": "tmx", "sgm": "sgm", "sgml": "sgm", "po": "po", "mo": "mo"}
 _BY_ROOT: dict[str, Format] = {"tmx": "tmx", "dataset": "wmt-xml"}
 _BY_ROOT |= dict.fromkeys(["mteval", "srcset", "refset", "tstset"], "sgm")
+_OFFICE_FILES = ("xlsx", "xls", "ods", "docx", "odt")
 _XML_ROOT = re.compile(r"\s*(?:(?:<\?[^<>]*>|<!--(?:(?!-->).)*-->|<!DOCTYPE[^<>]*>)\s*)*<(\w+)[\s>]", re.DOTALL)
 _PO_START = re.compile(r'(?:#[^\n]*\n|[ \t\r]*\n)*msg(?:id|ctxt)[ \t]+"')
 _TALK_METADATA = re.compile(
@@ -56,6 +57,8 @@ def markup_format(start: bytes) -> Format | None:
 def _format_of(file: Located, reading: Reading) -> Format:
     name = re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(file.name).name.lower())
     suffix = name.rpartition(".")[2]
+    if suffix in _OFFICE_FILES and not reading.format:
+        raise CorpusError(f"{file.name} is a spreadsheet or a word processor's file. Save it as tab-separated text.")
     if named := reading.format or ("train-tags" if name.startswith("train.tags.") else _BY_SUFFIX.get(suffix)):
         return named
     with _naming(file):

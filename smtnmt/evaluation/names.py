@@ -12,6 +12,7 @@ def metric_names(given: str | Iterable[str]) -> tuple[str, ...]:
     """From a list, or from text such as `bleu,chrF++`."""
     words = given.replace(",", " ").split() if isinstance(given, str) else given
     names = tuple(dict.fromkeys(word.lower() for word in words))
-    if not names or not TITLES.keys() >= set(names):
-        raise SmtnmtError(f"The metrics are {','.join(names) or 'none'}. Choose among: {', '.join(TITLES)}.")
+    for name in names or ["''"]:
+        if name not in TITLES:
+            raise SmtnmtError(f"There is no metric {name}. Choose among: {', '.join(TITLES)}.")
     return names

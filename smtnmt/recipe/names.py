@@ -5,6 +5,7 @@ import re
 from pydantic import AfterValidator
 
 HELD_OUT_FOLDER = "held-out"
+DATA, RECIPE = "data.yaml", "recipe.yaml"  # What `smtnmt init` writes.
 
 
 def safe_name(*taken: str) -> AfterValidator:

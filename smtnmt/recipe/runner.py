@@ -20,6 +20,7 @@ from smtnmt.recipe.execution import Execution, Executor, load_site
 from smtnmt.recipe.group_file import GroupFile
 from smtnmt.recipe.job import Job
 from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings, read_tree
+from smtnmt.recipe.names import RECIPE
 from smtnmt.recipe.pair_job import PairJob
 from smtnmt.recipe.schema import Curves, Recipe, load_recipe
 from smtnmt.recipe.shipped import find_recipe
@@ -35,7 +36,9 @@ from smtnmt.systems.options import SystemOptions, TextOptions
 def check_data(path: Path, execution: Execution) -> Any:
     """The audit that a run with the default settings makes."""
     defaults = SystemOptions()
-    if "languages" in read_tree(path).entries:
+    if "systems" in (keys := read_tree(path).entries):
+        raise RecipeError(f"{path} is a recipe. Give its data file, which names the corpora.")
+    if "languages" in keys:
         return audit_group(_group(path, defaults.text, defaults.seed, Curves()), execution)
     audit = clean_text(load_settings(path, DataFile).given().complete(defaults.seed), defaults.text).audit
     assert audit
@@ -44,6 +47,11 @@ def check_data(path: Path, execution: Execution) -> Any:
 
 def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None) -> Tools:
     return Tools(Installed(moses, fast_align), find_program(marian) if marian else None)
+
+
+def _runs_of(recipe: Path) -> Path:
+    """Every project of `smtnmt init` has a recipe of one name, so each keeps its results in its own folder."""
+    return (recipe.parent if recipe.name == RECIPE else Path()) / "runs"
 
 
 def _group(path: Path, options: TextOptions, seed: int, curves: Curves) -> Group:
@@ -68,7 +76,7 @@ class Request:
             raise RecipeError("Two recipes have the same name, and would share a folder of results. Rename one.")
         known: dict[str, None] = {}
         jobs = [
-            self._job(path, out if out and len(paths) == 1 else (out or Path("runs")) / path.stem, known)
+            self._job(path, out if out and len(paths) == 1 else (out or _runs_of(path)) / path.stem, known)
             for path in paths
         ]
         if unknown := [name for name in self.only if name not in known]:

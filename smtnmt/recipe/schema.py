@@ -76,6 +76,8 @@ def load_recipe(
     if size not in SIZES:
         raise RecipeError(f"There is no size {size}. Choose among: {', '.join(SIZES)}.")
     written = read_tree(path, size)
+    if "systems" not in written.entries and written.entries.keys() & {"source", "languages"}:
+        raise RecipeError(f"{path} is a data file. Name a recipe too, as in `smtnmt run cs-pl-best --data {path}`.")
 
     def changed(texts: Sequence[str]) -> Node:
         return override(written, texts, "systems", tuple(SystemOptions.model_fields))

@@ -15,9 +15,8 @@ from smtnmt.engine.step import in_order
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.job import check_files
 from smtnmt.recipe.loading import validate
+from smtnmt.recipe.names import DATA, RECIPE
 from smtnmt.recipe.nodes import Source, parse
-
-DATA, RECIPE = "data.yaml", "recipe.yaml"
 
 _CODE_AT_END = re.compile(
     r"(?:^|\.)([a-z]{2,3}(?:[-_][A-Z]\w{1,3})?)(?:\.(?:txt|sgm|xml|po|mo))?(?:\.(?:gz|bz2|xz|zst))?$"
@@ -42,7 +41,8 @@ def start_project(
     languages: tuple[str | None, str | None],
     dev: Sequence[Path],
     test: Sequence[Path],
-    mono: Path | None,
+    mono: Sequence[Path],
+    encoding: str | None,
 ) -> None:
     """Each set is two files, or one that holds both languages. Without a corpus, the data file shows where it goes."""
     sides = corpus if len(corpus) == 2 else (None, None)
@@ -61,12 +61,14 @@ def start_project(
         paths = paths or [f"{example}.{source}", f"{example}.{target}"]
         return _flow(dict(zip(("source", "target"), paths, strict=True)) if paths[1:] else paths[0])
 
+    texts = ", ".join(f"extra{number or ''}: {entry([file], '')}" for number, file in enumerate(mono))
     data = [
         "# Paths count from this file. Dev and test sets that are not given are held out from the training text.",
         f"source: {_flow(source)}",
         f"target: {_flow(target)}",
+        *([f"encoding: {_flow(encoding)}"] if encoding else []),
         f"train: {{main: {entry(corpus, 'corpus')}}}",
-        f"mono: {{extra: {entry([mono], '')}}}" if mono else f"# mono: {{extra: more.{target}}}",
+        f"mono: {{{texts}}}" if mono else f"# mono: {{extra: more.{target}}}",
         f"{'' if dev else '# '}dev: {entry(dev, 'dev')}",
         f"{'' if test else '# '}test: {{test: {entry(test, 'test')}}}",
     ]

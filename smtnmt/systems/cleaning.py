@@ -129,6 +129,7 @@ class Clean(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Audit(Step):
+    version = 2
     libraries = ("py3langid",)
 
     languages: tuple[str, str]

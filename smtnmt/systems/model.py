@@ -27,7 +27,7 @@ from smtnmt.text.tokenise import invariant
 if TYPE_CHECKING:
     from smtnmt.nmt.networks import Networks
 
-Terms = AnyPath | Mapping[str, str]
+Terms = AnyPath | Mapping[str, str | Sequence[str]]
 
 _LINES_AT_ONCE = 1000  # Ctrl-C waits for a batch.
 _HYPOTHESES_AT_ONCE = 2000
@@ -147,7 +147,8 @@ class Model:
         from smtnmt.corpus.glossary import read_glossary
 
         if isinstance(terms, Mapping):
-            entries = [(term, text) for term, text in terms.items() if term.strip() and text.strip()]
+            listed = ((term, [texts] if isinstance(texts, str) else texts) for term, texts in terms.items())
+            entries = [(term, text) for term, texts in listed for text in texts if term.strip() and text.strip()]
         else:
             entries = read_glossary(Path(terms), self.manifest.source, self.manifest.target)
         glossary = Glossary()

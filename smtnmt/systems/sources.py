@@ -48,6 +48,7 @@ class ImportText(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadFiles(ImportText):
+    version = 2
     libraries = ("lxml", "polib")
 
     documents: tuple[Document, ...]

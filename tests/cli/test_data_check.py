@@ -1,7 +1,11 @@
 import json
+import random
 
+import pytest
 from command import RECIPE, lines_of, refusal, smtnmt, write
 from toy import sentence_pairs, write_corpus, write_data
+
+from smtnmt.corpus.audit import audit_corpus
 
 CZECH = ["Příliš žluťoučký kůň běžel přes řeku.", "Soubor nebyl nalezen, zkuste to později.", "Děkuji vám."]
 POLISH = ["Zażółć gęślą jaźń przez rzekę.", "Nie znaleziono pliku, spróbuj później.", "Dziękuję państwu."]
@@ -33,6 +37,17 @@ def test_each_fault_is_counted(tmp_path):
     for finding in "swapped: the two languages seem to be swapped", "test/news: 1 of 2 lines are also in the training":
         assert finding in smtnmt(*arguments).stdout
         assert log.index(finding) < log.index("align: started")
+
+
+@pytest.mark.parametrize("lost", [0, 600, None])
+def test_sides_that_are_out_of_step_are_noticed(tmp_path, lost):
+    generator = random.Random(0)
+    sources = ["slovo " * generator.randint(2, 30) for _ in range(1000)]
+    targets = [line.replace("v", "w") + "tak " * generator.randint(0, 3) for line in sources]
+    if lost is not None:
+        targets.append(targets.pop(lost))
+    found = audit_corpus([write(tmp_path / "a", sources), write(tmp_path / "b", targets)], ("cs", "pl"))
+    assert found["out_of_step"] == (None if lost is None else pytest.approx(lost, abs=200))
 
 
 def test_a_new_test_set_retrains_nothing(trained, tmp_path):

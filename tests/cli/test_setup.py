@@ -39,6 +39,19 @@ def test_init_asks_for_what_it_cannot_know_and_replaces_nothing(tmp_path):
     assert "source: sk" in (tmp_path / "data.yaml").read_text()
 
 
+def test_init_takes_sets_in_one_file_several_texts_and_an_encoding(tmp_path):
+    for name in "a.tsv", "b.tsv", "one.pl", "two.pl":
+        (tmp_path / name).write_text("žena\tżona\n" * 3, encoding="cp1250")
+    arguments = ["init", "a.tsv", "--dev", "b.tsv", "--source", "cs", "--target", "pl", "--test", "b.tsv"]
+    assert "--encoding" in refusal(*arguments, cwd=tmp_path)
+    smtnmt(*arguments, "--mono", "one.pl", "--mono", "two.pl", "--encoding", "cp1250", cwd=tmp_path)
+    data = load_settings(tmp_path / "data.yaml", DataFile)
+    assert data.dev.path == data.test["test"].path == tmp_path / "b.tsv"
+    assert [text.path.name for text in data.mono.values()] == ["one.pl", "two.pl"]
+    assert "is a data file" in refusal("run", "data.yaml", cwd=tmp_path)
+    assert "is a recipe" in refusal("data", "check", "recipe.yaml", cwd=tmp_path)
+
+
 def test_doctor_names_each_missing_extra(tmp_path):
     write(tmp_path / "sitecustomize.py", ["import sys", "sys.modules.update(ctranslate2=None, espeakng_loader=None)"])
     report = smtnmt("doctor", "--cache", tmp_path / "cache", env=os.environ | {"PYTHONPATH": str(tmp_path)}).stdout

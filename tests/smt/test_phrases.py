@@ -103,7 +103,8 @@ def test_pairs_that_change_an_invariant_are_left_out(tmp_path, resources):
         ("%s", "%d"),
         ("%s", "%s"),
         ("7", "8"),
-        ("2,5", "2.5"),
+        ("2.5", "2,5"),
+        ("&#91;", "("),
         ("&#124;", "lub"),
         ("viz", "www.a.org"),
         ("a", "i"),
@@ -112,7 +113,7 @@ def test_pairs_that_change_an_invariant_are_left_out(tmp_path, resources):
     files = [write(tmp_path / name, lines) for name, lines in zip("abc", columns, strict=True)]
     build_table(*files, tmp_path / "table", PhraseOptions(), resources, invariant=invariant)
     write_tables(open_table(tmp_path / "table"), tmp_path, threads=1)
-    assert set(read_table(tmp_path / "phrase-table.gz")) == {("%s", "%s"), ("2,5", "2.5"), ("a", "i")}
+    assert set(read_table(tmp_path / "phrase-table.gz")) == {("%s", "%s"), ("a", "i")}
 
 
 def test_the_table_does_not_depend_on_threads_or_memory(tmp_path):

@@ -36,6 +36,22 @@ def test_unpruned_search_lists_the_best_distinct_translations(tmp_path, resource
 
 
 @pytest.mark.parametrize("seed", range(20))
+def test_walls_forbid_just_the_jumps_onto_and_over_punctuation(tmp_path, resources, seed):
+    toy = ToyModel(seed)
+    model = load_model(read_ini(toy.write(tmp_path)), resources, NO_PRUNING)
+    decoder = Decoder(replace(model, search=model.search.model_copy(update={"walls": True})), threads=1)
+    words = toy.generator.choices(SOURCE_WORDS, k=4)
+    words.insert(wall := toy.generator.randrange(5), "?")
+
+    def keeps_sides(derivation):
+        sides = [(begin > wall) - (begin < wall) for begin, *_ in derivation]
+        return sides == sorted(sides)
+
+    allowed = {toy.features(derivation)[0] for derivation in toy.derivations(words) if keeps_sides(derivation)}
+    assert {found.text for found in decoder.nbest([" ".join(words)], 100_000).lists()[0]} == allowed
+
+
+@pytest.mark.parametrize("seed", range(20))
 def test_a_narrow_search_finishes_long_lines_with_true_scores(tmp_path, resources, seed):
     toy = ToyModel(seed)
     model = load_model(read_ini(toy.write(tmp_path)), resources, {"stack": 1 + seed % 3})

@@ -51,10 +51,21 @@ def test_an_unseen_form_follows_the_other_forms_of_its_stem(model):
         "-v",
         "okn_hava",
         "/okn/hava",
+        '<a href="okn" title="hava okn">',
+        "&hava;",
+        "`hava okn`",
+        ":-)",
+        "1.5",
     ],
 )
 def test_names_codes_and_numbers_stay(model, kept):
     assert model.translate([sentence(kept, "okn")]) == [translated(kept, "szyb")]
+
+
+def test_markup_stays_around_its_words_and_a_surname_is_not_guessed_at(model):
+    template = "| [{0}](https://a.org/okn) | <b>{1}</b> | <{0}> |"
+    assert model.translate([template.format("okn", "stůl")]) == [template.format("szyb", "biurk")]
+    assert model.translate([sentence("na Okn", "Havel Okn")]) == [translated("na Szyb", "Havel Okn")]
 
 
 def test_scores_add_up_with_views_and_guesses(best, model):
@@ -103,9 +114,9 @@ def test_cognates_are_found_across_scripts():
 
 def test_a_corpus_without_cognates_still_gives_a_system(tmp_path):
     toy.write_corpus(tmp_path, "c", [(f"Ano {number} ne.", f"Tak {number} nie.") for number in range(30)])
-    smtnmt("init", "c.cs", "c.pl", cwd=tmp_path)
-    assert "no word will be respelt" in smtnmt("run", "recipe.yaml", "--cache", "cache", cwd=tmp_path).stderr
-    assert load(tmp_path / "runs/recipe/best/model").translate(["Ano vhá ne."]) == ["Tak vhá nie."]
+    smtnmt("init", "c.cs", "c.pl", "--out", "mine", cwd=tmp_path)
+    assert "no word will be respelt" in smtnmt("run", "mine/recipe.yaml", "--cache", "cache", cwd=tmp_path).stderr
+    assert load(tmp_path / "mine/runs/recipe/best/model").translate(["Ano vhá ne."]) == ["Tak vhá nie."]
 
 
 @pytest.mark.parametrize(
@@ -113,6 +124,7 @@ def test_a_corpus_without_cognates_still_gives_a_system(tmp_path):
     [
         ["okn\tokienko", f"{VERB} na\tpatrzy przez", "C++\tC++17"],
         ["\ufeffPolish;Czech;note", "okienko;okn;", f'"patrzy przez";"{VERB} na";x\r', "", "C++17;C++;"],
+        ["id,ours,theirs", "1,okn,okienko", f"2,{VERB} na,patrzy przez", "3,C++,C++17"],
     ],
 )
 def test_a_glossary_forces_its_terms(best, tmp_path, rows):
@@ -128,9 +140,10 @@ def test_a_glossary_forces_its_terms(best, tmp_path, rows):
 
 
 def test_terms_match_in_any_case_but_not_inside_codes(best):
-    model = load(best.model, glossary={"okn": "np."})
+    model = load(best.model, glossary={"okn": "np.", "pes": ["burek", "azor"]})
     found = model.translate([sentence("okn", "/okn/okn"), sentence("OKN", "stůl")])
     assert found == [translated("np.", "/okn/okn"), translated("NP.", "biurk")]
+    assert {each.target_words[1] for each in model.nbest([sentence("pes", "stůl")], 50)[0]} >= {"burek", "azor"}
 
 
 def test_a_faulty_glossary_is_named(best, tmp_path):

@@ -32,7 +32,7 @@ def read_tmx(
     if not complete:
         raise CorpusError(
             f"{path} has no unit in {' and '.join(languages)}; its languages are: {', '.join(sorted(seen)) or 'none'}. "
-            "Use the same codes in the data file."
+            "Use those codes for the source and the target."
         )
 
 

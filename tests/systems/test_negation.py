@@ -1,0 +1,67 @@
+"""A language that negates with a prefix, and one that does so with a word."""
+
+import random
+
+import numpy as np
+import pytest
+import toy
+from command import smtnmt
+
+from smtnmt import load
+from smtnmt.smt.arrays import Rows, starts_of
+from smtnmt.smt.particles import Side, attach_particles
+
+VERBS, NEVER_NEGATED = toy.STEMS[:120], toy.STEMS[:10]
+MEANINGS = dict(zip(VERBS, map(toy.respell, toy.STEMS[200:]), strict=False))
+ENDINGS = {"uje": "uje", "ujte": "ujcie", "oval": "ował"}
+
+
+def pair(verb, ending, negated, noun):
+    target = f"{'nie ' * negated}{MEANINGS[verb]}{ENDINGS[ending]} {toy.respell(noun)}."
+    return f"{'ne' * negated}{verb}{ending} {noun}.".capitalize(), target.capitalize()
+
+
+def test_a_negation_that_the_corpus_lacks_is_kept(tmp_path):
+    generator = random.Random(0)
+    pairs = [
+        pair(verb, generator.choice([*ENDINGS]), verb not in NEVER_NEGATED and generator.random() < 0.3, noun)
+        for verb, noun in zip(generator.choices(VERBS, k=3000), generator.choices(toy.NOUNS, k=3000), strict=True)
+    ]
+    toy.write_corpus(tmp_path, "c", pairs)
+    smtnmt("init", "c.cs", "c.pl", cwd=tmp_path)
+    smtnmt("run", "recipe.yaml", "--size", "smoke", "--cache", "cache", cwd=tmp_path)
+    sources, targets = zip(*(pair(verb, "ujte", True, toy.NOUNS[0]) for verb in NEVER_NEGATED), strict=True)
+    found = load(tmp_path / "runs/recipe/best/model").translate(sources)
+    assert all(line.startswith("Nie ") for line in found) and len(set(found) & set(targets)) >= 7
+
+
+def rows(lists):
+    return Rows(np.array([x for row in lists for x in row], np.uint32), starts_of(np.array(list(map(len, lists)))))
+
+
+def side(sentences, partners):
+    ids = {}
+    numbered = [[ids.setdefault(word, len(ids)) for word in sentence] for sentence in sentences]
+    return Side(rows(numbered), rows([list(map(ord, word)) for word in ids]), np.array(sum(partners, []), np.uint16))  # noqa: RUF017
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_only_a_prefixs_own_particle_is_attached(seed):
+    generator, examples = random.Random(seed), []
+    for verb in generator.choices(VERBS, k=400):
+        # The source and its partners; the target, its partners, and those that it should get.
+        examples.append(
+            generator.choice(
+                [
+                    (["a", f"ne{verb}"], [1, 3], ["i", "nie", verb], [1, 0, 2], [1, 2, 2]),
+                    ([f"ne{verb}"], [1], ["nie", verb], [1, 0], [1, 1]),
+                    ([f"ne{verb}"], [1], ["nie", "."], [1, 0], [1, 0]),
+                    ([f"ne{verb}"], [1], ["nie"], [1], [1]),
+                    ([verb], [2], ["się", verb], [0, 1], [0, 1]),
+                    ([f"ne{verb}", "a"], [2, 1], ["nie", verb], [2, 1], [2, 1]),
+                ]
+            )
+        )
+    sources, of_sources, targets, of_targets, wanted = zip(*examples, strict=True)
+    attach_particles(side(sources, of_sources), target := side(targets, of_targets))
+    assert target.partners.tolist() == [partner for row in wanted for partner in row]
