@@ -111,6 +111,8 @@ class SystemOptions(Settings):
         own = self.phrases.extra_scores or self.lm.views or self.guessing.enabled or self.tuning.retrain
         if not neural and self.engine == "moses" and (own or self.tuning.method != "mert"):
             return "Moses has no extra scores, views, guessing, retraining or expected score. Remove `engine: moses`"
+        if not neural and self.tuning.retrain and self.lm.combine == "interpolate":
+            return "interpolation would favour the tuning set that it was retrained on. Set lm.combine to concatenate"
         if not neural and self.guessing.enabled and (self.text.bpe_merges or self.text.replace):
             return "guessing works on whole words as they are spelt. Remove text.bpe_merges and text.replace"
         features = FIRST_PASS, WORDS, *self.scorers
