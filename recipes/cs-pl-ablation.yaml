@@ -26,9 +26,10 @@ systems:
   views: &views
     <<: *inflection
     lm: {combine: concatenate, views: [classes, ending-pairs]}
-  walls: &walls
+  safeguards: &safeguards
     <<: *views
+    phrases: {max_length: 7, extra_scores: true, keep_negation: true}
     search: {stack_size: 25, walls: true}
   best:
-    <<: *walls
+    <<: *safeguards
     tuning: {method: expected, rounds: 5, retrain: true}

@@ -5,7 +5,7 @@ data: data/cs-pl-catalogs.yaml
 seed: 1
 
 align: {model: hmm}
-phrases: {max_length: 7, extra_scores: true}
+phrases: {max_length: 7, extra_scores: true, keep_negation: true}
 lm:
   combine: concatenate
   views: [classes, ending-pairs]

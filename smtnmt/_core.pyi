@@ -110,6 +110,8 @@ def build_table(
     keep_counts: bool,
     source_marks: NDArray[Any],
     target_marks: NDArray[Any],
+    source_particles: Sequence[int],
+    target_particles: Sequence[int],
     forms: Sequence[_WordForms],
     threads: int,
     memory: int,

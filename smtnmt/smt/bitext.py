@@ -1,11 +1,12 @@
 """Tokenised parallel text and its links, as the integer arrays that the core works on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smtnmt import _core
 from smtnmt.base.errors import CorpusError
@@ -59,3 +60,12 @@ def read_links(path: Path, source: EncodedText, target: EncodedText, scratch: Sc
         links = scratch.rows(blocks())
     require_equal_lines(source.path, len(source.sentences), path, len(links))
     return links
+
+
+def linked_tokens(texts: Sequence[EncodedText], links: Rows, start: int, stop: int) -> list[NDArray[np.int64]]:
+    """For the links of those sentences, where their two ends are among each text's tokens."""
+    part = links.part(start, stop := min(stop, len(links)))
+    return [
+        (np.repeat(text.sentences.starts[start:stop], part.lengths) + positions).astype(np.int64)
+        for text, positions in zip(texts, (part.values >> 16, part.values & 0xFFFF), strict=True)
+    ]

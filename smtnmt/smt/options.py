@@ -28,6 +28,10 @@ class PhraseOptions(Settings):
         "msd-bidirectional-fe", description="The lexicalised reordering model."
     )
     extra_scores: bool = Field(False, description="Ten more scores: of stems, counts, unlinked words and spelling.")
+    keep_negation: bool = Field(
+        False,
+        description="Whether pairs are left out that drop or add a word which the other language has as a prefix.",
+    )
 
 
 class LanguageModelOptions(Settings):

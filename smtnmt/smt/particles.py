@@ -1,17 +1,21 @@
-"""Linking a word that one language writes apart to the word that holds it as a prefix: `nie może` to `nemůže`.
+"""Particles: words that one language writes apart, and the other as a prefix, as in `nie może` and `nemůže`.
 
 Aligners that must agree give a word one partner. The other would stay unlinked, and phrases would lose the negation.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from smtnmt.smt.arrays import Rows
+from smtnmt.smt.bitext import EncodedText, linked_tokens
+from smtnmt.text.normalise import fold
 
 _PREFIX_LETTERS = 2
-# A particle stands unlinked before the partners of at least so many stems with its prefix, and mostly of those.
+_SAMPLE_SENTENCES = 200_000
+# A particle stands before the partners of at least so many stems with its prefix, and mostly of those.
 _LEAST_STEMS, _LEAST_SHARE_OF_PREFIX, _LEAST_SHARE_OF_PARTICLE = 10, 0.1, 0.3
 
 
@@ -22,13 +26,13 @@ class Side(NamedTuple):
 
 
 def attach_particles(prefixed: Side, apart: Side) -> None:
-    """Adds to `apart.partners`."""
-    prefixes, stems, others = _prefixes(prefixed.letters), prefixed.sentences.values, apart.sentences.values
+    """Adds the missing links to `apart.partners`."""
+    prefixes, stems, others = _prefixes(_spelt(prefixed.letters)), prefixed.sentences.values, apart.sentences.values
     tokens = np.flatnonzero((prefixed.partners > 0) & (prefixes[stems] > 0))
     sentence = np.searchsorted(prefixed.sentences.starts, tokens.astype(np.uint64), "right") - 1
     starts, own_starts = (side.sentences.starts.astype(np.int64) for side in (apart, prefixed))
     partner = starts[sentence] + prefixed.partners[tokens] - 1
-    is_word = _is_word(apart.letters)
+    is_word = np.array([stem.isalpha() for stem in _spelt(apart.letters)], bool)
 
     def unlinked(step: int) -> NDArray[np.int64]:
         """Which of `tokens` have a word without a link next to their partner."""
@@ -45,6 +49,20 @@ def attach_particles(prefixed: Side, apart: Side) -> None:
         apart.partners[partner[chosen] + step] = tokens[chosen] - own_starts[sentence[chosen]] + 1
 
 
+def find_particles(texts: Sequence[EncodedText], links: Rows) -> list[list[int]]:
+    """Each language's, by word id, as links that hold them show."""
+    ends, found = linked_tokens(texts, links, 0, _SAMPLE_SENTENCES), []
+    for apart, prefixed in (0, 1), (1, 0):
+        order = np.lexsort((ends[apart], ends[prefixed]))
+        first, second = ends[apart][order], ends[prefixed][order]
+        shared = np.flatnonzero((np.diff(second) == 0) & (np.diff(first) == 1))
+        words, partners = texts[apart].sentences.values[first], texts[prefixed].sentences.values[second]
+        prefixes = _prefixes(list(map(fold, texts[prefixed].word_list())))
+        shared = shared[prefixes[partners[shared]] > 0]
+        found.append((_particles(partners[shared], words[shared], prefixes, np.unique(partners)) & 0xFFFFFFFF).tolist())
+    return found
+
+
 def _packed(high: NDArray[np.integer], low: NDArray[np.integer]) -> NDArray[np.int64]:
     return high.astype(np.int64) << 32 | low
 
@@ -54,21 +72,17 @@ def _spelt(letters: Rows) -> list[str]:
     return [text[start:stop] for start, stop in zip(letters.starts.tolist(), letters.starts[1:].tolist(), strict=False)]
 
 
-def _is_word(letters: Rows) -> NDArray[np.bool_]:
-    return np.array([stem.isalpha() for stem in _spelt(letters)], bool)
-
-
-def _prefixes(letters: Rows) -> NDArray[np.int64]:
+def _prefixes(stems: list[str]) -> NDArray[np.int64]:
     """A number for each stem's first letters, or 0 if it has no more than those."""
     ids = {"": 0}
-    starts = (stem[:_PREFIX_LETTERS] * (stem.isalpha() and len(stem) > _PREFIX_LETTERS) for stem in _spelt(letters))
+    starts = (stem[:_PREFIX_LETTERS] * (stem.isalpha() and len(stem) > _PREFIX_LETTERS) for stem in stems)
     return np.array([ids.setdefault(start, len(ids)) for start in starts], np.int64)
 
 
 def _particles(
     stems: NDArray[np.uint32], words: NDArray[np.uint32], prefixes: NDArray[np.int64], linked: NDArray[np.uint32]
 ) -> NDArray[np.int64]:
-    """Packed pairs of a prefix and its particle. `words` stand unlinked before the partners of `stems`."""
+    """Packed pairs of a prefix and its particle. `words` stand before the partners of `stems`."""
     met = np.unique(_packed(stems, words))
     particles = met & 0xFFFFFFFF
     pairs, counts = np.unique(_packed(prefixes[met >> 32], particles), return_counts=True)

@@ -17,6 +17,7 @@ from smtnmt.smt.arrays import Scratch
 from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
 from smtnmt.smt.forms import WordForms
 from smtnmt.smt.options import PhraseOptions
+from smtnmt.smt.particles import find_particles
 
 _STEM_LENGTH = 5
 
@@ -45,6 +46,7 @@ def build_table(
     link_rows = read_links(links, source_text, target_text, scratch)
     if not len(link_rows.values):
         raise CorpusError(f"{links} has no links, so there are no phrases. Make them with `smtnmt align`.")
+    particles = find_particles((source_text, target_text), link_rows) if options.keep_negation else [[], []]
     _core.build_table(
         source_text.sentences,
         target_text.sentences,
@@ -58,6 +60,8 @@ def build_table(
         keep_counts=keep_counts,
         source_marks=_marks(source_text, invariant),
         target_marks=_marks(target_text, invariant),
+        source_particles=particles[0],
+        target_particles=particles[1],
         forms=[WordForms.of(text, _STEM_LENGTH) for text in (source_text, target_text) if options.extra_scores],
         threads=resources.threads,
         memory=resources.memory * 3 // 4,

@@ -109,8 +109,9 @@ class SystemOptions(Settings):
         if not neural and self.engine == "moses" and self.scorers:
             return "Moses' translations cannot be reranked. Remove `rerank`, or `engine: moses`"
         own = self.phrases.extra_scores or self.lm.views or self.guessing.enabled or self.tuning.retrain
-        if not neural and self.engine == "moses" and (own or self.tuning.method != "mert"):
-            return "Moses has no extra scores, views, guessing, retraining or expected score. Remove `engine: moses`"
+        own = own or self.phrases.keep_negation or self.search.walls or self.tuning.method != "mert"
+        if not neural and self.engine == "moses" and own:
+            return "Moses has none of the settings that cs-pl-best adds to the baseline. Remove `engine: moses`"
         if not neural and self.tuning.retrain and self.lm.combine == "interpolate":
             return "interpolation would favour the tuning set that it was retrained on. Set lm.combine to concatenate"
         if not neural and self.guessing.enabled and (self.text.bpe_merges or self.text.replace):

@@ -5,11 +5,15 @@ import random
 import numpy as np
 import pytest
 import toy
-from command import smtnmt
+from command import lines_of, smtnmt, write
 
 from smtnmt import load
 from smtnmt.smt.arrays import Rows, starts_of
+from smtnmt.smt.decoder import open_table
+from smtnmt.smt.moses.tables import write_tables
+from smtnmt.smt.options import PhraseOptions
 from smtnmt.smt.particles import Side, attach_particles
+from smtnmt.smt.phrases import build_table
 
 VERBS, NEVER_NEGATED = toy.STEMS[:120], toy.STEMS[:10]
 MEANINGS = dict(zip(VERBS, map(toy.respell, toy.STEMS[200:]), strict=False))
@@ -33,6 +37,21 @@ def test_a_negation_that_the_corpus_lacks_is_kept(tmp_path):
     sources, targets = zip(*(pair(verb, "ujte", True, toy.NOUNS[0]) for verb in NEVER_NEGATED), strict=True)
     found = load(tmp_path / "runs/recipe/best/model").translate(sources)
     assert all(line.startswith("Nie ") for line in found) and len(set(found) & set(targets)) >= 7
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_no_phrase_pair_drops_the_particle(tmp_path, resources, backwards):
+    lines = [(f"ne{verb}", f"nie {verb}", ["00", "01"]) for verb in VERBS]
+    lines += [("on snad", "on nie chyba", ["00", "12"]), ("on ví", "on to wie", ["00", "12"])]
+    sources, targets, links = zip(*lines, strict=True)
+    step = -1 if backwards else 1
+    columns = [*(sources, targets)[::step], [" ".join("-".join(link[::step]) for link in row) for row in links]]
+    files = [write(tmp_path / name, column) for name, column in zip("abc", columns, strict=True)]
+    build_table(*files, tmp_path / "table", PhraseOptions(keep_negation=True), resources)
+    write_tables(open_table(tmp_path / "table"), tmp_path, threads=1)
+    pairs = {tuple(line.split(" ||| ")[:2][::step]) for line in lines_of(tmp_path / "phrase-table.gz")}
+    assert {("on", "on to"), ("snad", "chyba"), (sources[0], targets[0])} <= pairs
+    assert all(source.startswith("ne") for source, target in pairs if "nie" in target.split())
 
 
 def rows(lists):

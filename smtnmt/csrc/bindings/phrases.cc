@@ -17,8 +17,9 @@ void bind_phrases(py::module_& module) {
       "build_table",
       [](py::object source, py::object target, py::object links, const Vocabulary& source_words,
          const Vocabulary& target_words, const std::string& path, int max_length, bool good_turing, bool reordering,
-         bool keep_counts, py::buffer source_marks, py::buffer target_marks, const std::vector<py::object>& forms,
-         std::size_t threads, std::size_t memory, const std::string& tmp, const std::function<void(double)>& progress) {
+         bool keep_counts, py::buffer source_marks, py::buffer target_marks, std::vector<WordId> source_particles,
+         std::vector<WordId> target_particles, const std::vector<py::object>& forms, std::size_t threads,
+         std::size_t memory, const std::string& tmp, const std::function<void(double)>& progress) {
         const Bitext bitext{view_rows(source), view_rows(target), view_rows(links)};
         TableOptions options{max_length,
                              good_turing,
@@ -26,6 +27,8 @@ void bind_phrases(py::module_& module) {
                              keep_counts,
                              view<const std::uint32_t>(source_marks),
                              view<const std::uint32_t>(target_marks),
+                             source_particles,
+                             target_particles,
                              {}};
         const auto view_forms = [](const py::object& side) {
           return WordForms{view<const WordId>(side.attr("stems")), view_rows(side.attr("letters"))};
@@ -35,8 +38,8 @@ void bind_phrases(py::module_& module) {
             [&] { build_table(bitext, source_words, target_words, options, {threads, memory, tmp}, path, progress); });
       },
       "source"_a, "target"_a, "links"_a, "source_words"_a, "target_words"_a, "path"_a, "max_length"_a, "good_turing"_a,
-      "reordering"_a, "keep_counts"_a, "source_marks"_a, "target_marks"_a, "forms"_a, "threads"_a, "memory"_a, "tmp"_a,
-      "progress"_a);
+      "reordering"_a, "keep_counts"_a, "source_marks"_a, "target_marks"_a, "source_particles"_a, "target_particles"_a,
+      "forms"_a, "threads"_a, "memory"_a, "tmp"_a, "progress"_a);
   py::class_<PhraseTable, std::shared_ptr<PhraseTable>>(module, "PhraseTable")
       .def(py::init<const std::string&>())
       .def_property_readonly("entries", [](const PhraseTable& table) { return table.header().entries; })

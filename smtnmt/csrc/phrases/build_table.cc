@@ -37,6 +37,15 @@ std::uint32_t sum_marks(Phrase words, std::span<const std::uint32_t> marks) {
   return sum;
 }
 
+bool has_loose_particle(Phrase words, int begin, std::span<const WordId> particles, auto unlinked) {
+  for (const WordId particle : particles) {
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      if (words[at] == particle && unlinked(begin + at)) return true;
+    }
+  }
+  return false;
+}
+
 float reordering_score(std::uint32_t count, std::uint32_t total) {
   constexpr float kPseudoCount = 0.5;
   return std::log((count + kPseudoCount) / (total + int{kMsdClasses} * kPseudoCount));
@@ -79,6 +88,12 @@ class TableBuilder {
         const Phrase words = target.subspan(spans.target_begin, spans.target_end - spans.target_begin);
         const Phrase source_words = source.subspan(spans.source_begin, spans.source_end - spans.source_begin);
         if (sum_marks(source_words, options_.source_marks) != sum_marks(words, options_.target_marks)) continue;
+        if (has_loose_particle(source_words, spans.source_begin, options_.source_particles,
+                               [&](int at) { return extractor.unlinked(at); }) ||
+            has_loose_particle(words, spans.target_begin, options_.target_particles,
+                               [&](int at) { return extractor.target_unlinked(at); })) {
+          continue;
+        }
         const std::size_t bucket = (hash_words(words) >> 32) * by_target_.size() >> 32;
         Record::append(source_words, words, extractor.links_in(spans),
                        make_link(spans.source_begin, spans.target_begin),

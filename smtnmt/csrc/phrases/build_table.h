@@ -18,6 +18,8 @@ struct TableOptions {
   // A number for each word: 0, or a hash of what it stands for if translation must keep it. A pair is extracted only
   // if both sides sum to the same. Empty to extract all pairs.
   std::span<const std::uint32_t> source_marks, target_marks;
+  // A pair is left out if it holds one of these words without a link.
+  std::vector<WordId> source_particles, target_particles;
   std::optional<std::array<WordForms, 2>> forms;  // Of the source and the target. With them, entries get ExtraScores.
 };
 

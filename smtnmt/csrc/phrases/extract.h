@@ -31,12 +31,15 @@ class PhraseExtractor {
     return {links_.data() + first_link_[pair.source_begin], links_.data() + first_link_[pair.source_end]};
   }
 
+  // In the sentences of the last call.
+  bool unlinked(int source) const { return first_link_[source] == first_link_[source + 1]; }
+  bool target_unlinked(int target) const { return sources_of_[target].last < 0; }
+
  private:
   struct Range {
     int first, last;
   };
 
-  bool unlinked(int source) const { return first_link_[source] == first_link_[source + 1]; }
   bool linked(int source, int target) const;
   Msd orientation(int straight_source, int crossed_source, int target) const;
 

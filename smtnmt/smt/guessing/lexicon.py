@@ -36,20 +36,15 @@ def learn_lexicon(source: Path, target: Path, links: Path, resources: Resources)
     import numpy as np
 
     from smtnmt.smt.arrays import Scratch
-    from smtnmt.smt.bitext import encode_pair, read_links
+    from smtnmt.smt.bitext import encode_pair, linked_tokens, read_links
 
     scratch = Scratch(resources, resources.memory // 2)
     texts = encode_pair(source, target, scratch, resources.threads, "utf-8")
     rows = read_links(links, *texts, scratch)
-    lengths, pairs = rows.lengths, Counter[tuple[int, ...]]()
+    pairs = Counter[tuple[int, ...]]()
     source_ids, target_ids = (text.sentences.values for text in texts)
     for first in range(0, len(rows), _SENTENCES_AT_ONCE):
-        last = min(first + _SENTENCES_AT_ONCE, len(rows))
-        packed = rows.values[rows.span(first, last)]
-        left, right = (
-            (np.repeat(text.sentences.starts[first:last], lengths[first:last]) + positions).astype(np.int64)
-            for text, positions in zip(texts, (packed >> 16, packed & 0xFFFF), strict=True)
-        )
+        left, right = linked_tokens(texts, rows, first, first + _SENTENCES_AT_ONCE)
         order = np.lexsort((right, left))
         left, right = left[order], right[order]
         _, inverse, repeats = np.unique(right, return_inverse=True, return_counts=True)
