@@ -13,7 +13,7 @@ from smtnmt.text.transform import primary_language
 _SAMPLE_LINES = 200
 _ODD_RATIO, _ODD_SLACK = 3, 3
 # Lengths in letters, as logs. Those of single words, or of lines that are all alike, show nothing.
-_WINDOW, _LEAST_LOG_LENGTH, _LEAST_SPREAD, _LEAST_CORRELATION = 50, 2.7, 0.25, 0.5
+_WINDOW, _LEAST_LOG_LENGTH, _LEAST_SPREAD, _LEAST_CORRELATION = 50, 2.5, 0.25, 0.6
 _SKIPPED = {"unfinished": "fuzzy or untranslated entries", "unpaired": "segments that only one side has"}
 
 
@@ -78,15 +78,14 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
 
 
 def _share_in_step(sample: list[tuple[str, ...]]) -> float:
-    """A lost line shifts all that follow it, so the windows are tried from the end."""
-    stop = len(sample)
-    while stop >= _WINDOW:
-        sources, targets = ([math.log(len(row[side])) for row in sample[stop - _WINDOW : stop]] for side in (0, 1))
-        telling = all(mean(side) > _LEAST_LOG_LENGTH and stdev(side) > _LEAST_SPREAD for side in (sources, targets))
-        if not telling or correlation(sources, targets) > _LEAST_CORRELATION:
-            return stop / len(sample)
-        stop -= _WINDOW
-    return float(stop == len(sample))
+    """A lost line shifts all that follow it. So this is where the windows to the end are most against the others."""
+    balance, worst = 0, (0, len(sample))
+    for start in range(len(sample) - _WINDOW, -1, -_WINDOW):
+        sources, targets = ([math.log(len(row[side])) for row in sample[start : start + _WINDOW]] for side in (0, 1))
+        if all(mean(side) > _LEAST_LOG_LENGTH and stdev(side) > _LEAST_SPREAD for side in (sources, targets)):
+            balance += 1 if correlation(sources, targets) > _LEAST_CORRELATION else -1
+            worst = min(worst, (balance, start * (start >= _WINDOW))) if balance < 0 else worst
+    return worst[1] / len(sample) if sample else 1
 
 
 def is_english(text: str, expected: str) -> bool:

@@ -22,10 +22,12 @@ def read_glossary(path: Path, source: str, target: str) -> list[tuple[str, str]]
     delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in content.values()))
     rows = {number: _cells(line, delimiter) for number, line in content.items()}
     header = named_columns(next(iter(rows.values()), []), (source, target))
-    columns = header or _without_ids(list(rows.values()))
+    body = list(rows.items())[bool(header) :]
+    if not header and _is_numbered([cells for _, cells in body[1:]]):
+        header, body = [1, 2], body[not body[0][1][0].isdecimal() :]  # A first row without a number is a header.
     entries = []
-    for number, cells in list(rows.items())[bool(header) :]:
-        term, translation = (cells[at] if at < len(cells) else "" for at in columns)
+    for number, cells in body:
+        term, translation = (cells[at] if at < len(cells) else "" for at in header or (0, 1))
         if not (term and translation) or max(len(term), len(translation)) > _LONGEST_TERM:
             raise CorpusError(f"{path}, line {number}: expected a term, a tab, and its translation.")
         entries.append((term, translation))
@@ -34,10 +36,8 @@ def read_glossary(path: Path, source: str, target: str) -> list[tuple[str, str]]
     return entries
 
 
-def _without_ids(rows: list[list[str]]) -> list[int]:
-    """The first two columns, or the next two after one of numbers. The first row may be a header in other words."""
-    numbered = rows and all(len(cells) > 2 and cells[0].isdecimal() for cells in rows[1:] or rows)
-    return [1, 2] if numbered else [0, 1]
+def _is_numbered(rows: list[list[str]]) -> bool:
+    return len(rows) > 1 and all(len(cells) > 2 and cells[0].isdecimal() and cells[0] not in cells[1] for cells in rows)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -65,6 +65,8 @@ class Guesser(Protocol):
     @property
     def scores(self) -> int: ...
 
+    def names(self, line: str) -> list[int]: ...
+
     def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.WordOffers]: ...
 
 
@@ -171,7 +173,7 @@ class Decoder:
         """The lines come back too, with each term of the glossary as one word."""
         table, guesser, offers = self.model.table, self.model.guesser, {}
         if self._glossary:
-            joined = [self._glossary.join_terms(line, table.translates) for line in lines]
+            joined = [self._glossary.join_terms(line, guesser.names(line) if guesser else ()) for line in lines]
             blank = [0.0] * (guesser.scores if guesser else 0)
             lines = [line for line, _ in joined]
             for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items():

@@ -14,7 +14,8 @@ _ATTRIBUTE = r"""[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[\w%#]+)"""
 _TAG = rf"</[a-z]\w*>|<(?:{_BARE_TAGS}|[a-z]\w*(?: {_ATTRIBUTE})+) ?/?>"
 _ANGLES = r"<(?=\w{1,50}>)|(?<=\w)>"  # Around a manual's placeholder, which is translated.
 _ENTITY = r"&(?:[a-z]{2,8}|#\d+);"
-_MARKDOWN = r"`[^`\s][^`]{0,80}(?<!\s)`|\]\([^()\s\[\]]+\)|\[[ xX]\]|(?<![-=*#])(?:-{3,}|={3,}|\*{2,}|#{2,})"
+_IN_BACKTICKS = r"(?<![\w`])`[^`'\s][^`']{0,80}(?<!\s)`(?![\w`])"
+_MARKDOWN = _IN_BACKTICKS + r"|\]\([^()\s\[\]]+\)|\[[ xX]\]|(?<![-=*#])(?:-{3,}|={3,}|\*{2,}|#{2,})"
 _SMILEY = r"(?<!\S)[:;]-?[()DP](?!\w)"
 CODE = re.compile("|".join([_OPTION, _IDENTIFIER, _PATH, _TAG, _ANGLES, _ENTITY, _MARKDOWN, _SMILEY]))
 _MAY_HOLD_CODE = re.compile(rf"[{JOINED}{SPACED}]|&#9[13];")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 
 from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.codes import code_spans
@@ -40,16 +39,10 @@ def _key(tokens: Iterable[str]) -> tuple[str, ...]:
     return tuple(token.removesuffix(RUNS_ON) for token in tokens)
 
 
-def _surnames(line: str, is_known: Callable[[str], bool]) -> dict[int, int]:
-    """As `code_spans` gives codes: the unknown words with a capital that follow another."""
-    pairs = enumerate(pairwise(line.split()), 1)
-    return {at: 1 for at, (last, word) in pairs if word.istitle() and last.istitle() and not is_known(word)}
-
-
 class Glossary:
     """A term matches with more capitals too. Earlier terms in a line win, and then longer ones.
 
-    A code, such as a path, or a surname is a term that translates as itself. Other terms do not match inside it.
+    A code, such as a path, or a name is a term that translates as itself. Other terms do not match inside it.
     """
 
     def __init__(self) -> None:
@@ -71,9 +64,9 @@ class Glossary:
         for tokens in *self._anywhere, *self._at_start:
             self._lengths[tokens[0]].add(len(tokens))
 
-    def join_terms(self, line: str, is_known: Callable[[str], bool]) -> tuple[str, dict[str, list[str]]]:
-        """The tokenised line with each term as one token, and those tokens' translations."""
-        codes = _surnames(line, is_known) | code_spans(line)
+    def join_terms(self, line: str, names: Iterable[int] = ()) -> tuple[str, dict[str, list[str]]]:
+        """The tokenised line with each term as one token, and those tokens' translations. `names` are positions."""
+        codes = dict.fromkeys(names, 1) | code_spans(line)
         if not codes and not self._lengths:
             return line, {}
         tokens, joined, found, at = line.split(), [], {}, 0

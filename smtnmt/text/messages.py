@@ -16,7 +16,7 @@ _BRACES = r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|[$%]?\{[^{}]*\}"
 _MARKUP = r"</?[A-Za-z][^<>]*>|&#?\w+;"
 # A lone percent sign or brace may be a fault in a format string, so it counts too.
 _CODE = rf"(%%|%[A-Z_]{{2,}}|{_PRINTF}|%\d+|{_BRACES}|\$[A-Za-z_]\w*|\$\d+|{_MARKUP}|{codes.CODE.pattern}|[%{{}}])"
-_MOVABLE = re.compile(r"%\(.*|%\d+(?:\$.*)?|%[A-Z_]{2,}|[$%]?\{+ *\w[^%]*|\$\w+|%%|[^%${}<].*")
+_MOVABLE = re.compile(r"%\(.*|%\d+(?:\$.*)?|%[A-Z_]{2,}|[$%]?\{+ *\w[^%]*|\$\w+|%%|[^%${}<][^%{]*")
 _SPLIT_BY_THE_TOKENISER = re.compile(r"%.*[ *'].*|%\d*\.\D.*")
 _LAYOUT = re.compile(r"(\A\s+|\s{2,}|[\n\r\t]|\s\Z)")
 _EDGES = re.compile(r"(\A\s|\s\Z)")

@@ -75,6 +75,13 @@ def test_lines_that_are_not_filled_stay_as_they_were(trained):
     assert "Filled 1 of 2" in done.stderr
 
 
+def test_placeholders_inside_markdown_keep_their_order():
+    def backwards(lines):
+        return [" ".join(line.split()[::-1]) for line in lines]
+
+    assert MessageTranslator(backwards)(["`%s` a `%d`"]) == ["`%s` a `%d`"]
+
+
 @pytest.mark.parametrize(
     ("message", "expected"),
     [

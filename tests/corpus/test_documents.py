@@ -60,6 +60,7 @@ FORMS = {
     "tsv with a header": {"a.tsv": "id\tPL\tcs\tnote\n" + table("{number}\t{1}\t{0}\tsome {0}")},
     "tsv with languages' names": {"a.tsv": "English\tPolish\tčeština\n" + table("also {0}\t{1}\t{0}")},
     "tsv with varieties": {"a.tsv": "pl-PL\tcs_CZ\n" + table("{1}\t{0}")},
+    "tsv with named ids": {"a.tsv": "src_id\ttgt_id\ttgt_text\tsrc_text\n" + table("{number}\t7\t{1}\t{0}")},
     "tsv with ids and scores": {"a.txt": table("doc{number}\t{}\t{}\t0.9\thttps://a.org/x")},
     "tsv from a spreadsheet": {"a.tsv": "".join(f"{quoted(a)}\t{quoted(b)}\t\r\n" for a, b in PAIRS)},
     "tmx": {"a.tmx": f'<?xml version="1.0"?>\n<!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx><body>{UNITS}</body></tmx>'},

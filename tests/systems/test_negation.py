@@ -35,7 +35,9 @@ def test_a_negation_that_the_corpus_lacks_is_kept(tmp_path):
     smtnmt("init", "c.cs", "c.pl", cwd=tmp_path)
     smtnmt("run", "recipe.yaml", "--size", "smoke", "--cache", "cache", cwd=tmp_path)
     sources, targets = zip(*(pair(verb, "ujte", True, toy.NOUNS[0]) for verb in NEVER_NEGATED), strict=True)
-    found = load(tmp_path / "runs/recipe/best/model").translate(sources)
+    name = sources[0].split()[0]
+    *found, named = load(tmp_path / "runs/recipe/best/model").translate([*sources, f"{toy.NOUNS[0]} {name}."])
+    assert name in named
     assert all(line.startswith("Nie ") for line in found) and len(set(found) & set(targets)) >= 7
 
 

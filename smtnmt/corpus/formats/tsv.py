@@ -20,7 +20,7 @@ def read_tsv(
     path: Path,
     encoding: str,
     languages: Sequence[str],
-    roles: Sequence[set[str]],
+    roles: Sequence[Sequence[str]],
     columns: Sequence[str],
     header: bool | None,
 ) -> Iterator[tuple[str, ...]]:

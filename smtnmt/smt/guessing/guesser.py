@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from heapq import nlargest
+from itertools import pairwise
 from pathlib import Path
 
 from smtnmt import _core
@@ -70,13 +71,23 @@ class Guesser:
         self._speller = Speller(files[SPELLER]) if options.spelling else None
         self._cache: dict[str, _core.WordOffers | None] = {}
 
+    def names(self, line: str) -> list[int]:
+        """The positions of unknown words that would get guesses, but whose place shows that they are names."""
+        known = self._table.translates
+        return [
+            at
+            for at, (last, word) in enumerate(pairwise(line.split()), 1)
+            if word.istitle() and last.isalpha() and not known(word)
+            if self._may_be_respelt(word) or (last.istitle() and not known(last.lower()) and known(word.lower()))
+        ]
+
     def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.WordOffers]:
         if len(self._cache) > _MOST_CACHED:
             self._cache = {}
         cache, words = self._cache, [word for word in words if len(word) >= _SHORTEST and is_ordinary(word)]
         new = [word for word in words if word not in cache]
         wanting = list(filter(self._needs_guesses, new))
-        spelt = list(filter(self._is_no_name, wanting))
+        spelt = list(filter(self._may_be_respelt, wanting))
         lists = (
             self._speller.spellings([word.lower() for word in spelt], _SPELLINGS, threads)
             if self._speller and spelt
@@ -88,12 +99,12 @@ class Guesser:
 
     def _needs_guesses(self, word: str) -> bool:
         lower = word.lower()
-        if not self._is_no_name(word) and not self._table.translates(lower):
+        if not self._may_be_respelt(word) and not self._table.translates(lower):
             return False
         return not self._table.translates(word) or 0 < self._lexicon.counts.get(lower, 0) <= self._rare
 
-    def _is_no_name(self, word: str) -> bool:
-        """A long negation with a capital starts a sentence. A shorter word may be a name that only looks like one."""
+    def _may_be_respelt(self, word: str) -> bool:
+        """A word with a capital is respelt only if it is a negation, and too long to look like one by chance."""
         lower = word.lower()
         return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.particle(lower) is not None)
 
@@ -102,7 +113,7 @@ class Guesser:
         analogies = self._inflector.translations(lower) if self._inflector else {}
         spellings, inflections = self._negation.kept(lower, spellings), self._negation.kept(lower, analogies)
         mixed = defaultdict(float, self._negation.kept(lower, self._lexicon.translations.get(lower, {})))
-        mixed[lower] += copy_probability(lower, self._copying) if self._is_no_name(word) else 0.5
+        mixed[lower] += copy_probability(lower, self._copying) if self._may_be_respelt(word) else 0.5
         for candidate in dict.fromkeys([*mixed, *self._best(spellings), *self._best(inflections)]):
             mixed[candidate] += _SPELLING_SHARE * spellings.get(candidate, 0) + inflections.get(candidate, 0)
         offers, bare = [], fold(word)
