@@ -4,7 +4,8 @@ import argparse
 import os
 import re
 import time
-from itertools import cycle, islice
+from itertools import cycle, islice, permutations
+from math import isqrt
 from pathlib import Path
 
 import polib
@@ -16,7 +17,7 @@ from smtnmt.smt.decoder import default_features
 from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
 from smtnmt.smt.options import SearchOptions
 
-PERCENT = range(10, 101, 10)
+ROMANCE = ("es", "pt", "it", "fr", "ro")
 # `few` is a tenth of the text. Each command finds the files that those before it wrote.
 COMMANDS = {
     "tokenize": ("tokenize {baseline}", "raw.src", "tok.src"),
@@ -33,8 +34,8 @@ COMMANDS = {
     "translate --glossary": ("translate {baseline} --glossary terms", "few.src", None),
     "translate a .po file": ("translate {baseline}", "empty.po", None),
     "cognates": ("cognates {best} -", "words", None),
-    "decode": ("decode -f moses.ini", "tok.src", None),
-    "tune, few": ("tune -f moses.ini tok.few.src tok.few.tgt --out tuned.ini", None, None),
+    "decode": ("decode -f moses.ini -s 40", "tok.src", None),
+    "tune, few": ("tune -f moses.ini -s 40 --rounds 3 tok.few.src tok.few.tgt --out tuned.ini", None, None),
     "data check": ("data check data.yaml --cache cache", None, None),
     "run": ("run cs-pl-pbsmt --data data.yaml --cache run-cache --set tuning.rounds=0 --out run", None, None),
     "export": ("export run/pbsmt/model --moses exported", None, None),
@@ -50,7 +51,8 @@ def write_inputs(sources: list[str], targets: list[str]) -> None:
     texts = {"raw.src": sources, "raw.tgt": targets, "few.src": sources[:few], "few.tgt": targets[:few], "words": words}
     ini = "\n".join(ini_lines(default_features(reordering=True), SearchOptions(), 5))
     texts["moses.ini"] = [re.sub(r"path=\S+\.gz", "path=table", ini).replace(LANGUAGE_MODEL, "lm")]
-    scores = (f"s{pair},t,{percent},{percent ** (1 / (2 + pair))}" for pair in range(few) for percent in PERCENT)
+    pairs = enumerate(permutations([*ROMANCE, *map(str, range(isqrt(few)))], 2), 2)
+    scores = (f"{a},{b},{percent},{percent ** (1 / k)}" for k, (a, b) in pairs for percent in range(10, 101, 10))
     texts["scores.csv"] = ["source,target,percent,bleu", *scores]
     texts["data.yaml"] = ["source: aa", "target: bb", "train: {main: {source: raw.src, target: raw.tgt}}"]
     for name, lines in (texts | {"terms": [f"{word}x\t{word}" for word in words]}).items():
