@@ -23,9 +23,9 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
     model = load(folder)
     if not isinstance(model.translator, Decoder):
         raise click.UsageError(f"{folder} is a neural model. Only a phrase-based one can become a moses.ini.")
-    if len(model.manifest.features) > len(default_features(reordering=True)):
+    if len(model.manifest.features) > len(default_features(reordering=True)) or model.manifest.recipe.search.walls:
         raise click.UsageError(
-            f"{folder} has features that Moses lacks: extra scores, views or guessing. Export one of cs-pl-pbsmt."
+            f"{folder} has features that Moses lacks: extra scores, views, guessing or walls. Export one of cs-pl-pbsmt."
         )
     order = model.manifest.recipe.lm.order
     export_model(model.translator.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)
