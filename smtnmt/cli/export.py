@@ -25,7 +25,7 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
         raise click.UsageError(f"{folder} is a neural model. Only a phrase-based one can become a moses.ini.")
     if len(model.manifest.features) > len(default_features(reordering=True)) or model.manifest.recipe.search.walls:
         raise click.UsageError(
-            f"{folder} has features that Moses lacks: extra scores, views, guessing or walls. Export one of cs-pl-pbsmt."
+            f"{folder} has what Moses lacks: extra scores, views, guessing or walls. Export a model of cs-pl-pbsmt."
         )
     order = model.manifest.recipe.lm.order
     export_model(model.translator.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)
