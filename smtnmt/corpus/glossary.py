@@ -33,6 +33,8 @@ def read_glossary(path: Path, source: str, target: str) -> list[tuple[str, str]]
         entries.append((term, translation))
     if not entries:
         raise CorpusError(f"{path} has no terms. Write one a line, with a tab and its translation.")
+    if [term for term, _ in entries[:4] if term.isdecimal()][:3] == ["1", "2", "3"]:
+        raise CorpusError(f"{path}: its terms are row numbers. Give it a header that names {source} and {target}.")
     return entries
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,20 @@ def is_plain_word(token: str) -> bool:
     return token.isalpha() or _WORD.fullmatch(token) is not None
 
 
+def _below_header(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """In the order that any header gives. It may stand under a title."""
+    for (at, (_, names)), step in product(enumerate(rows[:2]), (1, -1)):
+        if _HEADER.fullmatch(" ".join(names[::step])):
+            return [(number, cells[::step]) for number, cells in rows[at + 1 :]]
+    return rows
+
+
 def read_rules(path: Path) -> dict[str, str]:
     """Each line has some letters, white space, and what they become. `#` starts a comment."""
     rules: dict[str, str] = {}
-    for number, line in enumerate("".join(read_blocks(path, error=RecipeError)).split("\n"), 1):
-        cells = normalise(line.partition("#")[0]).split()
-        if not cells or (not rules and _HEADER.fullmatch(" ".join(cells))):
-            continue
+    lines = enumerate("".join(read_blocks(path, error=RecipeError)).split("\n"), 1)
+    rows = [(number, cells) for number, line in lines if (cells := normalise(line.partition("#")[0]).split())]
+    for number, cells in _below_header(rows):
         if len(cells) != 2 or not all(map(is_plain_word, cells)):
             raise RecipeError(f"{path}, line {number}: expected letters, a tab, and the letters that replace them.")
         if rules.setdefault(cells[0], cells[1]) != cells[1]:

@@ -149,6 +149,8 @@ def test_terms_match_in_any_case_but_not_inside_codes(best):
 
 def test_a_faulty_glossary_is_named(best, tmp_path):
     assert "line 2" in refusal("translate", best.model, "--glossary", write(tmp_path / "terms", ["a\tb", "c"]))
+    numbered = write(tmp_path / "terms", ["id,pl", "1,a", "2,b", "3,c"])
+    assert "row numbers" in refusal("translate", best.model, "--glossary", numbered)
 
 
 def test_the_ablation_runs_from_the_baseline_to_the_best_system():

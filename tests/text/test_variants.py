@@ -35,6 +35,7 @@ def test_faulty_rules_are_named(tmp_path, lines, fault):
 
 def test_a_header_is_no_rule(tmp_path):
     assert read_rules(write(tmp_path / "rules", ["From\tTo", "v\tw", "old\tnew"])) == {"v": "w", "old": "new"}
+    assert read_rules(write(tmp_path / "rules", ["My rules", "to\tfrom", "w\tv"])) == {"v": "w"}
 
 
 def test_saved_codes_work_in_subword_nmt_and_pieces_rejoin(tmp_path):
