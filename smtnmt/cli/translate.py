@@ -72,9 +72,8 @@ def command(
 
     explained, numbers = explain or form == "json", count()
     for lines in source_lines(pieces, input_format, encoding):
-        for line, found, number in zip(
-            lines, model.nbest_as_found(lines, nbest or 1, explained), numbers, strict=False
-        ):
+        lists = model.nbest_as_found(lines, nbest or 1, explained)
+        for line, found, number in zip(lines, lists, numbers, strict=False):
             write_out(
                 [json_line(number, line, found)] if form == "json" else text_lines(number, found, bool(nbest), explain)
             )

@@ -88,11 +88,8 @@ class Guesser:
         new = [word for word in words if word not in cache]
         wanting = list(filter(self._needs_guesses, new))
         spelt = list(filter(self._may_be_respelt, wanting))
-        lists = (
-            self._speller.spellings([word.lower() for word in spelt], _SPELLINGS, threads)
-            if self._speller and spelt
-            else ()
-        )
+        lower = [word.lower() for word in spelt]
+        lists = self._speller.spellings(lower, _SPELLINGS, threads) if self._speller and spelt else ()
         spellings = dict(zip(spelt, lists, strict=False))
         cache |= dict.fromkeys(new) | {word: self._offers(word, spellings.get(word, {})) for word in wanting}
         return {word: found for word in words if (found := cache[word])}

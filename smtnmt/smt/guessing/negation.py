@@ -18,9 +18,8 @@ class Negation:
         self._particles = {
             prefix: new.strip() for prefix, each in inflector.prefixes.items() for new in each if new.endswith(" ")
         }
-        self._apart = Counter[
-            str
-        ]()  # By a word's ending, how many more known words have the particle apart than joined.
+        # By a word's ending, how many more known words have the particle apart than joined.
+        self._apart = Counter[str]()
         for prefix, particle in self._particles.items():
             for word, translations in inflector.lexicon.translations.items():
                 if word.startswith(prefix) and (best := next(iter(translations))).startswith(particle):

@@ -76,10 +76,8 @@ def train_speller(
     weights: list[float] = []
     if len(pairs) >= LEAST_COGNATES:
         held = random.Random(seed).sample(pairs, min(_MOST_TUNING_PAIRS, len(pairs) // 10))
-        unseen, words = (
-            {word for pair in held for word in pair},
-            sorted({*target_words, *(cognate for _, cognate in pairs)}),
-        )
+        unseen = {word for pair in held for word in pair}
+        words = sorted({*target_words, *(cognate for _, cognate in pairs)})
         with resources.workspace() as first:
             seen = [pair for pair in pairs if unseen.isdisjoint(pair)] or pairs
             _train(seen, [word for word in words if word not in unseen] or words, first, resources)
