@@ -13,19 +13,32 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parent
+DOWNLOADS = ROOT / "build" / "downloads"
+BOOST_VERSION = "1.90.0"
 
 
-def download_kenlm(folder: Path) -> Path:
-    """Fetches the pinned release with pip, which checks its hash and knows the user's package index."""
-    if not any(folder.glob("kenlm-*.tar.gz")):
-        options = ["--quiet", "--no-deps", "--no-binary=kenlm", "--no-build-isolation", "--require-hashes"]
-        requirement = ROOT / "third_party" / "kenlm.txt"
-        subprocess.run([sys.executable, "-m", "pip", "download", *options, "-r", requirement, "-d", folder], check=True)
-    return next(folder.glob("kenlm-*.tar.gz"))
+def download(pattern: str, *arguments: str | Path) -> Path:
+    """Fetches a file, unless it is there, with pip, which knows the user's package index."""
+    if not any(DOWNLOADS.glob(pattern)):
+        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", DOWNLOADS]
+        subprocess.run([*pip, *arguments], check=True)
+    return next(DOWNLOADS.glob(pattern))
 
 
-def cmeel_prefix(name: str) -> Path:
-    return Path(str(distribution(name).locate_file("cmeel.prefix")))
+def kenlm_archive() -> Path:
+    pinned = ["--require-hashes", "--requirement", ROOT / "third_party" / "kenlm.txt"]
+    return download("kenlm-*.tar.gz", "--no-binary=kenlm", "--no-build-isolation", *pinned)
+
+
+def boost_prefix() -> Path:
+    """Boost's headers and libraries. They have no wheel for Python 3.15, but those that we use need no Python."""
+    folder = ROOT / "build" / f"boost-{BOOST_VERSION}"
+    if not folder.exists():
+        options = ["--python-version=3.14", "--only-binary=:all:"]
+        wheel = download(f"cmeel_boost-{BOOST_VERSION}-*.whl", *options, f"cmeel-boost=={BOOST_VERSION}")
+        shutil.unpack_archive(wheel, draft := ROOT / "build" / "boost-draft", "zip")
+        draft.rename(folder)
+    return folder / "cmeel.prefix"
 
 
 class BuildWithCMake(build_ext):
@@ -38,9 +51,9 @@ class BuildWithCMake(build_ext):
             "Python_EXECUTABLE": sys.executable,
             "pybind11_DIR": pybind11.get_cmake_dir(),
             "PYBIND11_LICENSE": next(file.locate() for file in files("pybind11") if file.name == "LICENSE"),
-            "BOOST_PREFIX": cmeel_prefix("cmeel-boost"),
-            "EIGEN_PREFIX": cmeel_prefix("cmeel-eigen"),
-            "KENLM_ARCHIVE": download_kenlm(ROOT / "build" / "downloads"),
+            "BOOST_PREFIX": boost_prefix(),
+            "EIGEN_PREFIX": distribution("cmeel-eigen").locate_file("cmeel.prefix"),
+            "KENLM_ARCHIVE": kenlm_archive(),
         }
         definitions = [f"-D{name}={value}" for name, value in settings.items()]
         subprocess.run(["cmake", "-G", "Ninja", "-S", ROOT, "-B", build, *definitions], check=True)

@@ -5,13 +5,15 @@ import io
 import subprocess
 import sys
 import tarfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from smtnmt.base.errors import ToolError
+from smtnmt.nmt import marian_environment
+
 RECIPE = Path(__file__).resolve().parents[1] / "recipes" / "cs-pl-pbsmt.yaml"
-SMTNMT = [sys.executable, "-m", "smtnmt"]
+SMTNMT = [sys.executable, "-Werror::DeprecationWarning", "-Werror::FutureWarning", "-m", "smtnmt"]
 
 
 def smtnmt(*arguments, text="", code=0, **options):
@@ -31,8 +33,12 @@ def refusal(*arguments, **options):
 
 
 def require_marian():
-    if not find_spec("_pymarian"):
-        pytest.skip("pymarian has no wheel for this Python or platform")
+    """Skips the test on a platform without pymarian. Elsewhere, a Marian that cannot be installed fails it."""
+    try:
+        marian_environment.require_platform()
+    except ToolError:
+        pytest.skip("pymarian has no wheel for this platform")
+    marian_environment.install()
 
 
 def lines_of(path):

@@ -12,6 +12,26 @@ from smtnmt.base.machine import Resources
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail each test that skips, unless it is marked may_skip")
+
+
+def _fail_if_skipped(node, report):
+    if report.skipped and node.config.getoption("--no-skips") and not node.get_closest_marker("may_skip"):
+        report.outcome, report.longrepr = "failed", f"{report.longrepr[2]}, and --no-skips forbids that."
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _fail_if_skipped(item, (yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _fail_if_skipped(collector, (yield))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public corpora and Moses outputs beside the checkout."""

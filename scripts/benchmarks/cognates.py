@@ -25,7 +25,9 @@ def main() -> None:
         if arguments.rules:
             guesses["table"] = [[word] for word in Replacer(read_rules(arguments.rules)).forward(list(pairs))]
         guesses |= {f"best {size}": list(map(list, learned.respell(list(pairs), size))) for size in (1, 5)}
-        shares = {how: mean(map(list.__contains__, lists, pairs.values())) for how, lists in guesses.items()}
+        shares = {
+            how: mean(map(list.__contains__, lists, pairs.values(), strict=True)) for how, lists in guesses.items()
+        }
         print(f"{len(pairs)} cognates, {name}:", ", ".join(f"{how} {share:.0%}" for how, share in shares.items()))
 
 

@@ -6,7 +6,6 @@ from smtnmt.base.errors import ToolError
 
 # By the name of a distribution: its module, and its extra.
 EXTRAS = {
-    "pymarian": ("_pymarian", "nmt"),
     "ctranslate2": ("ctranslate2", "nmt"),
     "espeakng-loader": ("espeakng_loader", "ipa"),
     "submitit": ("submitit", "slurm"),

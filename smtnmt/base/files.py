@@ -12,7 +12,7 @@ import webencodings
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
 
-AnyPath = str | os.PathLike[str]
+type AnyPath = str | os.PathLike[str]
 
 STDIN = Path("-")
 MAX_LINE_CHARACTERS = 16_000_000

@@ -26,7 +26,7 @@ class Resources:
     @classmethod
     def resolve(
         cls, threads: int | None = None, memory: int | str | None = None, tmp: Path | str | None = None
-    ) -> "Resources":
+    ) -> Resources:
         """Fill in what the user left open: every core, most of the memory, the system's temporary folder."""
         if threads is None:
             threads = available_cores()
@@ -55,7 +55,7 @@ class Resources:
 
 def available_cores() -> int:
     """The cores that the affinity mask and any container's or batch job's quota allow."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     for group in _control_groups("cpu"):
         match _numbers(group / "cpu.max") or _numbers(group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"):
             case [quota, period] if quota > 0:
@@ -97,5 +97,5 @@ def _numbers(*files: Path) -> list[int]:
     """Nothing if a file is absent or says `max`."""
     try:
         return [int(word) for file in files for word in file.read_text().split()]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []

@@ -47,10 +47,15 @@ def run_program(
         log_file.seek(0)
         log = log_file.read().decode(errors="replace")
     if process.returncode:
-        end = "\n".join(log.rstrip().splitlines()[-_SHOWN_LINES:])[-_SHOWN_CHARACTERS:]
-        shown = f"Its log ends:\n{end}" if end else "It wrote no log."
-        raise ToolError(f"{arguments[0]} {describe_exit(process.returncode)}. {shown}")
+        raise failure(arguments[0], process.returncode, log)
     return log
+
+
+def failure(program: str | Path, code: int, log: str) -> ToolError:
+    """The error for a program that has failed, with the end of its log."""
+    end = "\n".join(log.rstrip().splitlines()[-_SHOWN_LINES:])[-_SHOWN_CHARACTERS:]
+    shown = f"Its log ends:\n{end}" if end else "It wrote no log."
+    return ToolError(f"{program} {describe_exit(code)}. {shown}")
 
 
 def exit_on_signal(number: int, frame: object) -> None:

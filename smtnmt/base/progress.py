@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[float, str], None]
+type Progress = Callable[[float, str], None]
 """Called with the fraction done, from 0 to 1, and a short note."""
 
 

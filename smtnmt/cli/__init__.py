@@ -19,6 +19,7 @@ _COMMANDS = (
     "cognates",
     "data",
     "doctor",
+    "setup",
     "cache",
     "completion",
     "export",

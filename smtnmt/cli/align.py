@@ -35,12 +35,12 @@ if TYPE_CHECKING:
 def command(
     source: Path,
     target: Path,
-    direction: "Directions",
+    direction: Directions,
     save_model: Path | None,
     model: Path | None,
     hmm: bool,
     encoding: str,
-    resources: "Resources",
+    resources: Resources,
     **flags: Any,
 ) -> None:
     """Link the words of two tokenised files, and print `0-0 1-2` lines."""

@@ -13,7 +13,7 @@ _DAY = 86_400
 _DEFAULT_DAYS = 30
 
 
-def _megabytes(entries: Sequence["Entry"]) -> str:
+def _megabytes(entries: Sequence[Entry]) -> str:
     return f"{sum(entry.size for entry in entries) / (1 << 20):,.1f}"
 
 

@@ -19,7 +19,7 @@ def command() -> None:
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @cache_option
 @resource_options
-def check(data: Path, form: str, cache: Path | None, resources: "Resources") -> None:
+def check(data: Path, form: str, cache: Path | None, resources: Resources) -> None:
     """Report sizes, faulty pairs, swapped languages, overlap with test sets, and unknown words."""
     import json
 

@@ -1,6 +1,7 @@
 import sys
 import time
 from contextlib import ExitStack
+from itertools import batched
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,8 +29,8 @@ _LISTED_AT_ONCE = 100_000
 @encoding_option
 @model_options
 def command(
-    ini: "Ini",
-    resources: "Resources",
+    ini: Ini,
+    resources: Resources,
     flags: dict[str, float],
     input_file: Path,
     n_best_list: tuple[Path, int] | None,
@@ -39,7 +40,6 @@ def command(
     """Translate tokenised text with a phrase-based moses.ini."""
     from xopen import xopen
 
-    from smtnmt.base.batches import batched
     from smtnmt.base.files import STDIN
     from smtnmt.corpus.tokenised import read_tokenised_batches
     from smtnmt.smt.decoder import Decoder

@@ -27,7 +27,7 @@ def command(
     moses_out: Path | None,
     out: Path | None,
     encoding: str,
-    resources: "Resources",
+    resources: Resources,
     **flags: Any,
 ) -> None:
     """Make a phrase table and a reordering table from word links."""

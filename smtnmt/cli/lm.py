@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @encoding_option
 @resource_options
 def command(
-    texts: tuple[Path, ...], out: Path, tune: Path | None, encoding: str, resources: "Resources", **flags: Any
+    texts: tuple[Path, ...], out: Path, tune: Path | None, encoding: str, resources: Resources, **flags: Any
 ) -> None:
     """Train an n-gram language model on tokenised text."""
     from smtnmt.smt.lm import train

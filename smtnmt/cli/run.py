@@ -47,7 +47,7 @@ def command(
     executor: str,
     site: Path | None,
     dry_run: bool,
-    resources: "Resources",
+    resources: Resources,
 ) -> None:
     """Train and score the systems of a recipe: a file, or a shipped one's name such as cs-pl-pbsmt.
 

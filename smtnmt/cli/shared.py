@@ -4,14 +4,13 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from smtnmt.base.settings import Settings
 
-Options = TypeVar("Options", bound="Settings")
 
 PATH = click.Path(path_type=Path)
 
@@ -53,7 +52,7 @@ def resource_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_resources
 
 
-def settings_from(schema: type[Options], **flags: Any) -> Options:
+def settings_from[Options: Settings](schema: type[Options], **flags: Any) -> Options:
     """The settings that the flags name. The schema has the defaults and the limits."""
     from pydantic import ValidationError
 

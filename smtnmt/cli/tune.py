@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 @encoding_option
 @model_options
 def command(
-    ini: "Ini",
-    resources: "Resources",
+    ini: Ini,
+    resources: Resources,
     flags: dict[str, float],
     source: Path,
     reference: Path,

@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
 
-_ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tar(\.\w+)?)$", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tzst|tar(\.\w+)?)$", re.IGNORECASE)
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|README|LICEN[SC]E)")
 _SHOWN_MEMBERS = 12
 
@@ -42,7 +42,8 @@ def _members(archive: Located) -> Iterator[dict[str, Callable[[], IO[bytes] | No
         raise
     except Exception as cause:  # Each decompressor has exception types of its own.
         raise CorpusError(
-            f"{archive.name} cannot be unpacked: {cause}. It must be a whole zip, or a tar with gzip, bzip2 or xz."
+            f"{archive.name} cannot be unpacked: {cause}. "
+            "It must be a whole zip, or a tar with gzip, bzip2, xz or zstd."
         ) from None
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import batched
 from pathlib import Path
 from typing import TypedDict
 
-from smtnmt.base.batches import batched
 from smtnmt.base.files import read_lines, replacing
 
 _EXAMPLES = 5

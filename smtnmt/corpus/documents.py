@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from smtnmt.corpus.formats.gettext import Catalog
 
 Format = Literal["text", "tsv", "tmx", "sgm", "wmt-xml", "train-tags", "po", "mo"]
-Row = tuple[str, ...]
-SegmentKey = tuple[tuple[str, str], int]
-_Keyed = Iterable[tuple[tuple[str, str], str]]
+type Row = tuple[str, ...]
+type SegmentKey = tuple[tuple[str, str], int]
+type _Keyed = Iterable[tuple[tuple[str, str], str]]
 
 _BY_SUFFIX: dict[str, Format] = {"tsv": "tsv", "tmx": "tmx", "sgm": "sgm", "sgml": "sgm", "po": "po", "mo": "mo"}
 _BY_ROOT: dict[str, Format] = {"tmx": "tmx", "dataset": "wmt-xml"}
@@ -109,7 +109,7 @@ class RowReader:
         self.skipped["unpaired"] += len(sources.keys() ^ targets.keys())
         yield from ((text, targets[key]) for key, text in sources.items() if key in targets)
 
-    def _catalog(self, file: Located, reading: Reading) -> "Catalog":
+    def _catalog(self, file: Located, reading: Reading) -> Catalog:
         from smtnmt.corpus.formats.gettext import Catalog, parse_mo, read_po
 
         if _format_of(file, reading) == "po":

@@ -37,7 +37,7 @@ def plurals_of(name: object, catalog: polib.POFile, language: str) -> Plurals:
 
         try:
             header = get_plural(primary_language(language)).plural_forms
-        except (UnknownLocaleError, ValueError):
+        except UnknownLocaleError, ValueError:
             raise CorpusError(
                 f"{name} has plurals, but no Plural-Forms in its header. Add that of {language}."
             ) from None
@@ -46,7 +46,7 @@ def plurals_of(name: object, catalog: polib.POFile, language: str) -> Plurals:
             form = gettext.c2py(rule[2])
             if all(0 <= form(number) < int(rule[1]) for number in _NUMBERS):
                 return Plurals(int(rule[1]), form, header)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         pass
     raise CorpusError(f"{name}: the header's Plural-Forms is faulty. Write it as in `nplurals=2; plural=(n != 1);`.")
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import zip_longest
+from itertools import batched, zip_longest
 from pathlib import Path
 from typing import Any
 
-from smtnmt.base.batches import batched
 from smtnmt.base.files import read_blocks, read_lines, replacing, require_equal_lines
 
 _ROWS_AT_ONCE = 2000
 
-Pair = tuple[str, str]
-FilePair = tuple[Path, Path]
+type Pair = tuple[str, str]
+type FilePair = tuple[Path, Path]
 """The source file and the target file."""
 
 

@@ -19,7 +19,7 @@ _MIN_DEV, _MIN_TEST = 3, 1
 _MIN_CORPUS = 10
 _MAX_CHARACTERS = 2000
 
-_Row = tuple[str, ...]
+type _Row = tuple[str, ...]
 
 
 class _Candidate(NamedTuple):

@@ -11,7 +11,7 @@ from smtnmt.base.files import STDIN, decode_blocks, read_bytes, require_equal_li
 from smtnmt.corpus.documents import SegmentKey, markup_format, numbered
 
 Role = Literal["src", "ref", "hyp"]
-_Authored = tuple[str, tuple[str, str], str]  # The author, the document's and the segment's id, and the text.
+type _Authored = tuple[str, tuple[str, str], str]  # The author, the document's and the segment's id, and the text.
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Version:
     language: str = ""
     source_keys: Sequence[SegmentKey] = ()  # WMT XML may have references for only some of its documents.
 
-    def lined_up(self, pattern: "Version") -> Sequence[str]:
+    def lined_up(self, pattern: Version) -> Sequence[str]:
         """A line for each of `pattern`'s: by their ids if they share any, and else in order."""
         keys = self.keys or (pattern.source_keys if len(pattern.source_keys) == len(self.lines) else ())
         if not (keys and pattern.keys) or set(keys).isdisjoint(pattern.keys):

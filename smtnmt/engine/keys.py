@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -22,15 +22,14 @@ class Description:
     inputs: Mapping[str, str]  # Content digests by role.
 
     @classmethod
-    def of(cls, step: Step, inputs: Mapping[str, str]) -> "Description":
-        libraries = {name: library_version(name) for name in sorted(step.libraries)}
-        return cls(step.kind, step.version, step.keyed_settings, libraries, inputs)
+    def of(cls, step: Step, inputs: Mapping[str, str]) -> Description:
+        return cls(step.kind, step.version, step.keyed_settings, library_versions(step.libraries), inputs)
 
     @cached_property
     def key(self) -> str:
         return f"{self.kind}-{digest_json([self.version, self.settings, self.libraries, self.inputs])}"
 
-    def changes_since(self, old: "Description") -> list[str]:
+    def changes_since(self, old: Description) -> list[str]:
         """The differences, in words."""
         changes = _changed_values("the step's", {"version": old.version}, {"version": self.version})
         changes += _changed_values("setting", old.settings, self.settings)
@@ -48,6 +47,12 @@ def _changed_values(noun: str, old: Mapping[str, object], new: Mapping[str, obje
         if was != now:
             changes.append(f"{noun} {name} was {was} and is now {now}")
     return changes
+
+
+def library_versions(libraries: Iterable[str]) -> dict[str, str]:
+    """By name. A library that is installed outside our environment is given as `name==version`."""
+    parts = (library.partition("==") for library in sorted(libraries))
+    return {name: pinned or library_version(name) for name, _, pinned in parts}
 
 
 @cache

@@ -89,7 +89,7 @@ def _read_ledger(ledger: Path) -> tuple[set[str], str | None]:
     try:
         names, state = json.loads(ledger.read_bytes())
         return set(names), state
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return set(), None
 
 

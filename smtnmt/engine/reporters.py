@@ -142,7 +142,7 @@ def stderr_reporter() -> Reporter:
     return TerminalReporter() if sys.stderr.isatty() and os.environ.get("TERM") != "dumb" else LineReporter()
 
 
-def _start_bars() -> "rich.progress.Progress":
+def _start_bars() -> rich.progress.Progress:
     from rich import console, progress
 
     bars = progress.Progress(

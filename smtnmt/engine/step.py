@@ -24,7 +24,7 @@ class File:
 class Output:
     """A file or folder in a step's result. The name `.` is the whole result."""
 
-    step: "Step"
+    step: Step
     name: str
 
 

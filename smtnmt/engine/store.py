@@ -119,7 +119,7 @@ class Store:
         """The records of all finished steps of a kind, damaged or not."""
         return filter(None, map(read_record, (self.root / "steps").glob(f"{kind}-*")))
 
-    def lock(self, key: str) -> "BaseFileLock":
+    def lock(self, key: str) -> BaseFileLock:
         from filelock import FileLock
 
         (self.root / "locks").mkdir(parents=True, exist_ok=True)
@@ -180,7 +180,7 @@ def read_record(folder: Path) -> Record | None:
         values["description"] = Description(**values["description"])
         values["files"] = {name: StoredFile(*file) for name, file in values["files"].items()}
         return Record(**values)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError:
         return None
 
 

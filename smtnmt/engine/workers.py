@@ -42,7 +42,7 @@ class Workers:
         self._reporter = reporter
         self._running: dict[str, _Worker] = {}
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> Workers:
         self._lifeline = os.pipe()
         in_main_thread = threading.current_thread() is threading.main_thread()
         self._handles_sigterm = in_main_thread and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
@@ -87,7 +87,7 @@ class _Worker:
         self.job = job
         self._peak_memory = memoryview(mmap.mmap(-1, 8)).cast("q")  # Shared: the driver samples, the worker records.
         self._sampled = time.monotonic()
-        self._guard = subprocess.Popen(_GUARD, stdin=lifeline[0], preexec_fn=os.setpgrp)
+        self._guard = subprocess.Popen(_GUARD, stdin=lifeline[0], process_group=0)
         self.news, sender = multiprocessing.Pipe(duplex=False)
         self._process = multiprocessing.get_context("fork").Process(target=self._work, args=(sender, lifeline))
         with sender:
@@ -98,7 +98,7 @@ class _Worker:
         while self.news.poll():
             try:
                 message = self.news.recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 break
             match message:
                 case ("progress", fraction, note):

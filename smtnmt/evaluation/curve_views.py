@@ -6,7 +6,7 @@ from typing import Any
 from smtnmt.corpus.cleaning import describe
 from smtnmt.evaluation.table import aligned
 
-Rows = list[list[str]]
+type Rows = list[list[str]]
 
 
 def _matrix(curves: Mapping[str, Any], values: Mapping[str, float | None]) -> Rows:

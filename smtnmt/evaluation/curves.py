@@ -8,7 +8,7 @@ from typing import Any
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.formats.pair_table import LanguagePair, PairTable, read_pair_table
 
-Values = Mapping[LanguagePair, float]
+type Values = Mapping[LanguagePair, float]
 
 _RESAMPLES, _SEED = 10_000, 12345
 _LEAST_PAIRS = 4

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-Line = tuple[Sequence[float] | Sequence[str], Sequence[float]]
+type Line = tuple[Sequence[float] | Sequence[str], Sequence[float]]
 
 MARKERS = "osD^v"
 _MOST_NAMED_LINES = 20

@@ -25,7 +25,10 @@ class Naming:
 
     def _owner(self, file: str) -> str | None:
         parts = Path(file).name.split(".")
-        shared = {test: sum(takewhile(bool, map(eq, name.split("."), parts))) for test, name in self.names.items()}
+        shared = {
+            test: sum(takewhile(bool, map(eq, name.split("."), parts, strict=False)))
+            for test, name in self.names.items()
+        }
         ranks = {test: (count, self.names[test] == Path(file).name) for test, count in shared.items()}
         best = [test for test, rank in ranks.items() if rank == max(ranks.values())]
         least = self.names[best[0]].count(".") + 1 if self.whole else 1

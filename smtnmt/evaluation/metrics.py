@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from smtnmt import _core
 from smtnmt.text.transform import TokenCache
 
-Statistics = NDArray[np.float64]
+type Statistics = NDArray[np.float64]
 """By system, sentence and statistic."""
 
-Texts = Sequence[Sequence[str]]
-References = Sequence[Sequence[str | None]]
+type Texts = Sequence[Sequence[str]]
+type References = Sequence[Sequence[str | None]]
 """One text for each translator. None stands where one left a sentence out."""
 
 

@@ -16,7 +16,7 @@ SEED = 12345
 SAMPLES = {"bs": 1000, "ar": 10_000}
 
 _WEIGHTS_AT_ONCE = 1 << 21
-_Scores = NDArray[np.float64]
+type _Scores = NDArray[np.float64]
 
 
 def _weighted_sums(statistics: Statistics, samples: int, draw: Callable[[int], NDArray[np.generic]]) -> Statistics:

@@ -10,7 +10,9 @@ def aligned(rows: list[list[str]], labels: int = 1) -> str:
     """The first `labels` columns keep to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "   ".join([*map(str.ljust, row[:labels], widths), *map(str.rjust, row[labels:], widths[labels:])]).rstrip()
+        "   ".join(
+            cell.ljust(widths[at]) if at < labels else cell.rjust(widths[at]) for at, cell in enumerate(row)
+        ).rstrip()
         for row in rows
     )
 

@@ -9,7 +9,7 @@ MODEL = "model.npz"
 BEST = f"{MODEL}.best-ce-mean-words.npz"
 _IN_ORDER_OF_SAVING = (MODEL, f"{MODEL}.progress.yml", f"{MODEL}.optimizer.npz")
 
-_State = dict[str, tuple[int, int]]
+type _State = dict[str, tuple[int, int]]
 
 
 def _whole_state(folder: Path) -> _State | None:

@@ -44,7 +44,7 @@ def convert(model: Path, vocabulary: Path, out: Path, tmp: Path) -> bool:
     np.savez(mended := tmp / "mended.npz", **arrays)
     try:
         MarianConverter(str(mended), [str(vocabulary)] * 2).convert(str(out))
-    except (ValueError, KeyError, AttributeError):
+    except ValueError, KeyError, AttributeError:
         shutil.rmtree(out, ignore_errors=True)
         return False
     settings = out / "config.json"

@@ -17,8 +17,8 @@ from smtnmt.nmt.marian import Runtime, failure
 from smtnmt.nmt.options import is_prenorm
 from smtnmt.nmt.vocabulary import UNKNOWN, Vocabulary
 
-Names = Sequence[str]
-Found = list[tuple[Names, float]]
+type Names = Sequence[str]
+type Found = list[tuple[Names, float]]
 """Outputs in natural order, with their log-probabilities."""
 
 _LENGTH_FACTOR = 3  # An output that is so many times as long as its source has run away.
@@ -100,7 +100,7 @@ class Marian:
     """Any networks of Marian's. Several decode as an ensemble, with the mean of their log-probabilities."""
 
     def __init__(self, models: Sequence[Path], vocabulary: Vocabulary, runtime: Runtime) -> None:
-        runtime.require_marian()
+        runtime.program()  # A Marian that cannot be had is an error at loading, and not at the first line.
         self._models = [model.absolute() for model in models]
         self._prenorm = [model for model in models if is_prenorm(read_config(model))]
         self._runtime = runtime

@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +11,8 @@ from typing import Any
 import yaml
 
 from smtnmt.base.errors import ToolError
-from smtnmt.base.extras import require
 from smtnmt.base.programs import describe_exit
+from smtnmt.nmt import marian_environment
 
 _MOST_TOKENS = 1_000_000  # Marian ends silently at the first longer line.
 _NO_MEMORY = re.compile(r"out of memory|bad_alloc|cudaErrorMemoryAllocation|CUBLAS_STATUS_ALLOC_FAILED", re.IGNORECASE)
@@ -35,20 +34,17 @@ class Runtime:
     gpus: tuple[int, ...] = ()  # As CUDA numbers them in this process.
     marian: Path | None = None  # The user's own program, in place of pymarian.
 
-    def require_marian(self) -> None:
-        if self.marian is None:
-            otherwise = "It has wheels for Python 3.12 and earlier on Linux x86-64; elsewhere, give --marian DIR."
-            require("pymarian", "Training a network, or running an ensemble or an RNN,", otherwise)
+    def program(self) -> list[str]:
+        """The arguments that start Marian. Without a build of the user's, pymarian is installed on first use."""
+        return [str(self.marian)] if self.marian else marian_environment.command()
 
     def start(self, command: str, options: Mapping[str, object], folder: Path, **streams: Any) -> subprocess.Popen[str]:
         """`folder` takes the configuration file."""
-        self.require_marian()
+        program = self.program()
         devices = {"devices": list(self.gpus)} if self.gpus else {"cpu-threads": self.threads}
         config = folder / f"{command}.yml"
         content = {"max-length": _MOST_TOKENS, "data-threads": 1, **options, **devices}
         config.write_text(yaml.safe_dump(content, allow_unicode=True, width=1 << 20), encoding="utf-8")
-        # The folder is the working one, so that no module of the user's can stand in for pymarian's.
-        program = [self.marian] if self.marian else [sys.executable, "-m", "pymarian"]
         try:
             return subprocess.Popen(
                 [*program, command, "--config", config], cwd=folder, encoding="utf-8", errors="replace", **streams

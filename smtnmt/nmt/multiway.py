@@ -36,7 +36,7 @@ def paths(text_path: bool) -> dict[str, tuple[str, ...]]:
 class Multiway:
     """Takes whole words. The paths compete by their scores, summed over the hops."""
 
-    networks: "Networks"
+    networks: Networks
     to_ipa: Pipeline  # Into subwords, as is the next.
     to_text: Pipeline | None  # Only with the path from text.
 

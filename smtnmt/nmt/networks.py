@@ -23,7 +23,7 @@ LOG_PROBABILITY, LOST = "LogProbability0", "Lost0"
 _LONGEST_PIECE = 150  # Tokens.
 _CHECKED_PAIRS = 30
 
-Invariant = Callable[[str], str | None]
+type Invariant = Callable[[str], str | None]
 
 
 def add_conversion(

@@ -40,7 +40,7 @@ class NetworkOptions(Settings):
     dropout: float = Field(0.05, ge=0, lt=1, description="Between layers.")
 
     @model_validator(mode="after")
-    def _heads_divide_the_width(self) -> "NetworkOptions":
+    def _heads_divide_the_width(self) -> NetworkOptions:
         if self.type == "transformer" and self.width % self.heads:
             raise ValueError(f"the width {self.width} must be a multiple of the {self.heads} heads")
         return self

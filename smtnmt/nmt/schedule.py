@@ -20,7 +20,7 @@ class Schedule:
     validation: int  # Updates between two.
 
     @classmethod
-    def of(cls, options: TrainingOptions, tokens: int) -> "Schedule":
+    def of(cls, options: TrainingOptions, tokens: int) -> Schedule:
         """`tokens` are those of the target side, with the ends of sentences."""
         batch = options.batch_tokens
         if options.least_updates:

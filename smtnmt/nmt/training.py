@@ -27,7 +27,7 @@ _VALIDATION = re.compile(r"\[valid\] Ep\. \S+ : Up\. (\d+) : ce-mean-words : (\S
 _LEAST_TOKENS_FOR_A_THREAD = 150
 _LARGEST_SHUFFLED_IN_MEMORY = 1 << 30
 
-Pair = tuple[Path, Path]
+type Pair = tuple[Path, Path]
 
 
 def encode_corpora(vocabulary: Vocabulary, corpora: Sequence[Pair], out: Pair) -> int:
@@ -132,7 +132,7 @@ def _supervised(marian: subprocess.Popen[str]) -> Iterator[subprocess.Popen[str]
         with marian:
             try:
                 yield marian
-            except (SystemExit, KeyboardInterrupt):
+            except SystemExit, KeyboardInterrupt:
                 marian.terminate()
                 marian.communicate()
                 raise

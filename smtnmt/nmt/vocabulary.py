@@ -31,14 +31,14 @@ class Vocabulary:
         self._tokens = {name: token for token, name in self._names.items()}
 
     @classmethod
-    def learn(cls, blocks: Iterable[str], min_count: int) -> "Vocabulary":
+    def learn(cls, blocks: Iterable[str], min_count: int) -> Vocabulary:
         counts: Counter[str] = Counter()
         for block in blocks:
             counts.update(block.split())
         return cls([token for token, count in counts.most_common() if count >= min_count])
 
     @classmethod
-    def load(cls, path: Path) -> "Vocabulary":
+    def load(cls, path: Path) -> Vocabulary:
         return cls(json.loads(path.read_bytes()))
 
     def save(self, path: Path) -> None:

@@ -57,7 +57,7 @@ class Location(Settings):
         return {"`path`": self.path, "`url`": self.url}
 
     @model_validator(mode="after")
-    def _has_one_place(self) -> "Location":
+    def _has_one_place(self) -> Location:
         if sum(place is not None for place in self._places().values()) != 1:
             raise ValueError(f"give exactly one of: {', '.join(self._places())}")
         if (self.url is None) != (self.sha256 is None):
@@ -133,7 +133,7 @@ class DataFile(Settings):
     encoding: str | None = None
 
     @model_validator(mode="after")
-    def _is_usable(self) -> "DataFile":
+    def _is_usable(self) -> DataFile:
         if not self.train and not self.catalogs:
             raise ValueError("there is no corpus. Add one, as in `train: {main: {source: a.cs, target: a.pl}}`")
         if self.source == self.target:

@@ -11,6 +11,7 @@ from smtnmt.base.machine import Resources
 from smtnmt.engine import Store, plan
 from smtnmt.engine.keys import library_version
 from smtnmt.engine.step import in_order
+from smtnmt.nmt import marian_environment
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.group_file import GroupFile
 from smtnmt.recipe.job import check_files
@@ -31,9 +32,16 @@ def inventory(tools: Tools, store: Store, resources: Resources) -> dict[str, str
         "Cache": str(store.root),
         "KenLM": next(unmet([require_programs]), KENLM_VERSION),
         **{f"{name} (extra {extra})": library_version(name) for name, (_, extra) in EXTRAS.items()},
-        **({"Your Marian": str(tools.marian)} if tools.marian else {}),
+        "Marian": f"your own, {tools.marian}" if tools.marian else _state_of_marian(),
         "Slurm": shutil.which("sbatch") or "no sbatch on PATH",
     }
+
+
+def _state_of_marian() -> str:
+    if marian_environment.is_installed():
+        return f"{marian_environment.VERSION}, in {marian_environment.location()}"
+    when = f"not installed; its first use, or `smtnmt setup marian`, installs it ({marian_environment.SIZE})"
+    return next(unmet([marian_environment.require_platform]), when)
 
 
 def needs_of(recipe: Path, tools: Tools, store: Store, resources: Resources) -> tuple[list[str], bool]:

@@ -21,7 +21,7 @@ from smtnmt.recipe.names import HELD_OUT_FOLDER
 if TYPE_CHECKING:
     from smtnmt.recipe.cached import Cached
 
-Text = AnyPath | Sequence[str]
+type Text = AnyPath | Sequence[str]
 """A path, or the lines themselves."""
 
 
@@ -47,7 +47,7 @@ class _Gathering:
     naming: Naming | None = None  # Of the test sets' files in folders.
 
     @cached_property
-    def cached(self) -> "Cached":
+    def cached(self) -> Cached:
         from smtnmt.recipe.cached import Cached  # Slow to import, and plain files need none of it.
 
         return Cached(self.cache, self.resources, self.quiet)

@@ -32,7 +32,7 @@ class _Fault:
     branches: tuple[str, ...]  # The members of unions that pydantic was trying.
 
     @classmethod
-    def locate(cls, error: ErrorDetails, node: Node) -> "_Fault":
+    def locate(cls, error: ErrorDetails, node: Node) -> _Fault:
         keys: list[str | int] = []
         branches = []
         for part in error["loc"][:-1] if error["type"] == "missing" else error["loc"]:

@@ -30,7 +30,7 @@ class GroupFile(Settings):
     encoding: str | None = None
 
     @model_validator(mode="after")
-    def _is_usable(self) -> "GroupFile":
+    def _is_usable(self) -> GroupFile:
         if len({*self.languages, self.pivot}) <= len(self.languages):
             raise ValueError("name each of the `languages` once, and leave the pivot out of them")
         if bool(self.train) + bool(self.iwslt) + self.catalogs != 1:

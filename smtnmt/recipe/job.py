@@ -11,10 +11,12 @@ from smtnmt.base.gpus import visible_gpus
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Output, PlannedStep, Results, Step, Store, plan, publish, withdraw
 from smtnmt.engine.step import in_order, upstream
+from smtnmt.nmt import marian_environment
 from smtnmt.recipe.execution import Execution
 from smtnmt.recipe.forecast import forecast
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 from smtnmt.systems.compose import System
+from smtnmt.systems.neural import TrainNetwork
 from smtnmt.systems.sources import ReadFiles
 
 RESULTS_FORMAT = 1
@@ -55,6 +57,13 @@ class Job(ABC):
     def _start(self, execution: Execution) -> None:
         self.out.mkdir(parents=True, exist_ok=True)
         execution.here(_local_reads(self.steps))
+        # Here and now: a cluster's nodes may have no network, and a failure should not come after hours of work.
+        trains = any(isinstance(step, TrainNetwork) and not step.marian for step in self.steps)
+        if trains and not marian_environment.is_installed() and not self._is_cached(execution.store):
+            marian_environment.install(execution.tell)
+
+    def _is_cached(self, store: Store) -> bool:
+        return all(step.cached for step in plan(self.steps, store))
 
     def _heading(self) -> dict[str, Any]:
         heading = {"format": RESULTS_FORMAT, "recipe": self.name, "size": self.size}

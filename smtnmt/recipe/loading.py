@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,17 +14,15 @@ from smtnmt.recipe import faults
 from smtnmt.recipe.nodes import Node, Source, merge, parse
 from smtnmt.recipe.shipped import shipped_recipe
 
-Schema = TypeVar("Schema", bound=BaseModel)
-
 SIZES = ("smoke", "cpu", "paper")
 DEFAULT_SIZE = "cpu"
 
 
-def load_settings(path: Path, schema: type[Schema]) -> Schema:
+def load_settings[Schema: BaseModel](path: Path, schema: type[Schema]) -> Schema:
     return validate(read_tree(path), schema)
 
 
-def validate(root: Node, schema: type[Schema]) -> Schema:
+def validate[Schema: BaseModel](root: Node, schema: type[Schema]) -> Schema:
     try:
         return schema.model_validate(root.plain())
     except ValidationError as error:

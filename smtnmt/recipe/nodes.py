@@ -32,7 +32,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    value: "str | list[Node] | dict[str, Node] | None"
+    value: str | list[Node] | dict[str, Node] | None
     source: Source
     line: int
     key: str  # Dotted, as it was written.
@@ -42,7 +42,7 @@ class Node:
         return self.source.place(self.line)
 
     @property
-    def entries(self) -> "dict[str, Node]":
+    def entries(self) -> dict[str, Node]:
         """Empty unless this is a mapping."""
         return self.value if isinstance(self.value, dict) else {}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from smtnmt.base.errors import ToolError
 from smtnmt.base.extras import require
-from smtnmt.nmt.marian import Runtime
+from smtnmt.nmt import marian_environment
 from smtnmt.smt.native import require_programs
 from smtnmt.systems.compose import Tools
 from smtnmt.systems.options import SystemOptions
@@ -25,7 +25,9 @@ def missing(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[st
     """A message for each thing. `spoken` are the languages that have no lexicon of the user's."""
     checks: list[Callable[[], object]] = [require_programs]
     if options.translator == "neural":
-        checks += [Runtime(1, (), tools.marian).require_marian, partial(require, "ctranslate2", "A neural system")]
+        checks.append(partial(require, "ctranslate2", "A neural system"))
+        if not tools.marian:
+            checks.append(marian_environment.require_platform)
     elif options.engine == "moses":
         checks.append(partial(tools.installed.require, options.align, tmp))
     if options.phonemes.enabled:

@@ -27,9 +27,10 @@ class Direction:
     tension: float
     null_probability: float
 
-    def for_words(self, given_words: bytes, generated_words: bytes) -> "Direction":
+    def for_words(self, given_words: bytes, generated_words: bytes) -> Direction:
         """The same model under the ids of other vocabularies, without the pairs that it has ruled out."""
-        given_ids = np.append(_new_ids(self.given_words, given_words), given_words.count(b"\n"))[self.given.values]
+        null_word = np.int64(given_words.count(b"\n"))
+        given_ids = np.append(_new_ids(self.given_words, given_words), null_word)[self.given.values]
         rows = np.repeat(_new_ids(self.generated_words, generated_words), self.given.lengths)
         # Both vocabularies are sorted alike, so the rows that stay are still in order.
         kept = (given_ids >= 0) & (rows >= 0) & (self.probabilities > np.float32(_core.LEAST_PROBABILITY))
@@ -78,5 +79,5 @@ def load_direction(path: Path, name: str) -> Direction:
             )
     except FileNotFoundError:
         raise ModelError(f"{path} does not exist. Make it with `smtnmt align --save-model`.") from None
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile):
+    except OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile:
         raise ModelError(f"{path} is damaged, or is no alignment model. Make it again with --save-model.") from None

@@ -32,7 +32,7 @@ class Rows:
         """Where the values of those rows are."""
         return slice(self.starts[start], self.starts[stop])
 
-    def part(self, start: int, stop: int) -> "Rows":
+    def part(self, start: int, stop: int) -> Rows:
         return Rows(self.values[self.span(start, stop)], self.starts[start : stop + 1] - self.starts[start])
 
 

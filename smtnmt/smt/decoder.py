@@ -95,7 +95,7 @@ class PhraseModel:
         rest = iter(values)
         return [(feature, tuple(islice(rest, len(feature.weights)))) for feature in self.features]
 
-    def with_weights(self, weights: Sequence[float]) -> "PhraseModel":
+    def with_weights(self, weights: Sequence[float]) -> PhraseModel:
         return replace(self, features=tuple(replace(f, weights=share) for f, share in self.by_feature(weights)))
 
 
@@ -193,7 +193,7 @@ class Decoder:
         for used in found.phrases:
             features = used.features
             texts = " ".join(source[starts[used.begin] : starts[used.end]]), " ".join(target[done : done + used.length])
-            score = sum(map(mul, features, self._weights))
+            score = sum(map(mul, features, self._weights, strict=False))
             phrases.append(Phrase(*texts, score, self._named(features), unknown=bool(features[-1])))
             for left, right in used.links:
                 links += [(at, done + right) for at in range(*starts[used.begin + left : used.begin + left + 2])]

@@ -25,7 +25,7 @@ class WordForms:
     stem_letters: Rows
 
     @classmethod
-    def of(cls, text: EncodedText, stem_length: int) -> "WordForms":
+    def of(cls, text: EncodedText, stem_length: int) -> WordForms:
         words = text.word_list()
         ids: dict[str, int] = {}
         stems = [ids.setdefault(word.lower()[:stem_length] if word.isalpha() else word, len(ids)) for word in words]

@@ -19,8 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-Ids = NDArray[np.int64]
-Scores = NDArray[np.float64]
+type Ids = NDArray[np.int64]
+type Scores = NDArray[np.float64]
 
 _UNKNOWN, _START, _END = range(3)
 _ROWS_AT_A_TIME = 1 << 20
@@ -124,7 +124,7 @@ def _collect(
     levels: list[_Level] = []
     observed = np.zeros(len(parts))
     cell_keys, cell_at, context_at = np.arange(words), tokens.copy(), np.zeros_like(tokens)
-    for length in range(1, min(order, depths.max() + 1)):
+    for length in range(1, min(order, int(depths.max()) + 1)):
         at = np.flatnonzero(depths >= length)
         context_keys, first, context_at[at] = np.unique(
             context_at[at] * words + tokens[at - length], return_index=True, return_inverse=True

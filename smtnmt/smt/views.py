@@ -1,12 +1,11 @@
 """What further language models see in place of the target words: their classes, or pairs with source words."""
 
 from collections.abc import Mapping
-from itertools import repeat
+from itertools import batched, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt import _core
-from smtnmt.base.batches import batched
 from smtnmt.base.errors import ModelError
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.base.machine import Resources

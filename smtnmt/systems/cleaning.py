@@ -11,8 +11,9 @@ from smtnmt.corpus.audit import audit_corpus, audit_overlap
 from smtnmt.corpus.cleaning import clean
 from smtnmt.engine import Context, Input, Output, Step
 from smtnmt.systems.data import Data, Parallel
-from smtnmt.systems.options import TextOptions
+from smtnmt.systems.options import TextOptions, TokeniserName
 from smtnmt.systems.sources import SIDES
+from smtnmt.text.moses import MosesTokeniser
 from smtnmt.text.normalise import Normaliser
 from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.tokenise import Tokeniser
@@ -38,7 +39,7 @@ def clean_text(data: Data, options: TextOptions) -> CleanText:
 
     def tokenised(name: str, *texts: Output) -> tuple[Output, ...]:
         return tuple(
-            Tokenise(label=f"tokenise {name}.{language}", text=text, language=language).output(TEXT)
+            tokenise(name, text, language, options.tokeniser)
             for text, language in zip(texts, languages[-len(texts) :], strict=True)
         )
 
@@ -90,8 +91,12 @@ def tuning_texts(
     return {TUNE: tune.source, RETRAIN: kept.source}, {TUNE: tune.target, RETRAIN: kept.target}
 
 
-def tokenising(language: str) -> Pipeline:
-    return Pipeline([Normaliser(language), Tokeniser(language)])
+def tokenise(name: str, text: Input, language: str, tokeniser: TokeniserName) -> Output:
+    return Tokenise(label=f"tokenise {name}.{language}", text=text, language=language, tokeniser=tokeniser).output(TEXT)
+
+
+def tokenising(language: str, tokeniser: TokeniserName) -> Pipeline:
+    return Pipeline([Normaliser(language), MosesTokeniser(language) if tokeniser == "moses" else Tokeniser(language)])
 
 
 def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
@@ -101,11 +106,14 @@ def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tokenise(Step):
+    libraries = ("sacremoses",)
+
     text: Input
     language: str
+    tokeniser: TokeniserName
 
     def run(self, context: Context) -> None:
-        write_forward(tokenising(self.language), context.path(self.text), context.out / TEXT)
+        write_forward(tokenising(self.language, self.tokeniser), context.path(self.text), context.out / TEXT)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -38,7 +38,7 @@ class System:
     scores: Mapping[str, Output]
     model: Output | None = None
     details: Mapping[str, Any] = field(default_factory=dict)  # JSON files or mappings of them, for `results.json`.
-    stages: Mapping[str, "System"] = field(default_factory=dict)  # The simpler systems that it builds on.
+    stages: Mapping[str, System] = field(default_factory=dict)  # The simpler systems that it builds on.
 
 
 def copy_system(data: Data) -> System:

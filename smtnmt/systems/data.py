@@ -18,11 +18,11 @@ class Parallel:
     target: Output
 
     @classmethod
-    def of(cls, step: Step, prefix: str = "") -> "Parallel":
+    def of(cls, step: Step, prefix: str = "") -> Parallel:
         return cls(step.output(f"{prefix}source"), step.output(f"{prefix}target"))
 
     @property
-    def swapped(self) -> "Parallel":
+    def swapped(self) -> Parallel:
         return Parallel(self.target, self.source)
 
     def paths(self, context: Context) -> FilePair:
@@ -45,7 +45,7 @@ class GivenData:
     skipped: Mapping[str, Output]  # What reading left out of NAME, mono/NAME, dev and test/NAME.
     lexicons: Mapping[str, Input] = field(default_factory=dict)  # Pronunciations, by language.
 
-    def complete(self, seed: int) -> "Data":
+    def complete(self, seed: int) -> Data:
         drawn = HoldOut(
             label="hold out sentences",
             corpora=tuple(self.train.values()),

@@ -12,14 +12,14 @@ from smtnmt.corpus.parallel import count_lines, read_pairs, write_pairs, write_r
 from smtnmt.corpus.pivot import join_on_pivot
 from smtnmt.corpus.splitting import hold_out, subset
 from smtnmt.engine import Context, Input, Output, Step, unkeyed
-from smtnmt.systems.cleaning import TEXT, Clean, CleanText, Tokenise, tuning_texts
+from smtnmt.systems.cleaning import Clean, CleanText, tokenise, tuning_texts
 from smtnmt.systems.data import Data, GivenData, Parallel, pair_paths
 from smtnmt.systems.options import TextOptions
 
 HELD_OUT = "heldout"
 REPORT = "report.json"
 
-Multi = Mapping[str, Output]
+type Multi = Mapping[str, Output]
 """One text in each language, line for line."""
 
 
@@ -73,6 +73,7 @@ class Group:
         self.dev = given.dev or _by_language(drawn, languages, "dev.")
         held_out = {} if given.has_main_test else {HELD_OUT: _by_language(drawn, languages, "test.")}
         self.tests = {**held_out, **given.tests}
+        self._tokeniser = options.tokeniser
         self._tune = self._tokenised("dev", self.dev)
         self._scored = [self._tokenised(name, test) for name, test in self.tests.items()]
         self._max_tokens = options.max_tokens
@@ -89,12 +90,8 @@ class Group:
         self._seed = seed
         self._subsets: dict[int, Multi] = {}
 
-    @staticmethod
-    def _tokenised(name: str, texts: Multi) -> Multi:
-        return {
-            language: Tokenise(label=f"tokenise {name}.{language}", text=text, language=language).output(TEXT)
-            for language, text in texts.items()
-        }
+    def _tokenised(self, name: str, texts: Multi) -> Multi:
+        return {language: tokenise(name, text, language, self._tokeniser) for language, text in texts.items()}
 
     def point(self, source: str, target: str, percent: int) -> tuple[Data, CleanText]:
         """Of the training text, these hold the subset alone."""

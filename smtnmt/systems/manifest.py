@@ -45,7 +45,7 @@ class Fingerprint(Settings):
     xxh3: str
 
     @classmethod
-    def of(cls, path: Path) -> "Fingerprint":
+    def of(cls, path: Path) -> Fingerprint:
         """Covers every byte of a file of up to 256 MiB, and that much, evenly spread, of a larger one."""
         size, digest, block = path.stat().st_size, xxhash.xxh3_128(), memoryview(bytearray(_BLOCK))
         with path.open("rb") as file:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import starmap
+from itertools import batched, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smtnmt.base.batches import batched
 from smtnmt.base.errors import CorpusError, ModelError, SmtnmtError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.gpus import choose_gpus
@@ -27,7 +26,7 @@ from smtnmt.text.tokenise import invariant
 if TYPE_CHECKING:
     from smtnmt.nmt.networks import Networks
 
-Terms = AnyPath | Mapping[str, str | Sequence[str]]
+type Terms = AnyPath | Mapping[str, str | Sequence[str]]
 
 _LINES_AT_ONCE = 1000  # Ctrl-C waits for a batch.
 _HYPOTHESES_AT_ONCE = 2000
@@ -104,7 +103,7 @@ class Model:
         return scorers
 
     @cached_property
-    def _directions(self) -> list["Networks"]:
+    def _directions(self) -> list[Networks]:
         """The left-to-right networks, and any right-to-left ones."""
         from smtnmt.nmt.networks import Networks
         from smtnmt.nmt.vocabulary import Vocabulary
@@ -159,7 +158,7 @@ class Model:
 def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
     if isinstance(lines, str):
         raise TypeError("A model takes a list of lines. Write [text].")
-    return batched(starmap(_checked, enumerate(lines, 1)), size)
+    return map(list, batched(starmap(_checked, enumerate(lines, 1)), size))
 
 
 def _checked(number: int, line: str) -> str:

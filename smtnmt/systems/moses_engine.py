@@ -33,7 +33,7 @@ class Programs:
     folder: Path = unkeyed()
 
     @classmethod
-    def of(cls, folder: Path, names: tuple[str, ...]) -> "Programs":
+    def of(cls, folder: Path, names: tuple[str, ...]) -> Programs:
         return cls(tuple(File(folder / name) for name in names), folder.absolute())
 
 

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from itertools import batched
 from pathlib import Path
 
-from smtnmt.base.batches import batched
 from smtnmt.base.files import join_files, link_or_copy, read_blocks, read_lines, write_lines
 from smtnmt.corpus.parallel import count_lines
 from smtnmt.engine import Context, File, Input, Output, Step
+from smtnmt.nmt import marian_environment
 from smtnmt.nmt.marian import Runtime
 from smtnmt.nmt.options import NetworkOptions, NeuralOptions, TrainingOptions
 from smtnmt.nmt.schedule import Schedule, parameters
@@ -138,7 +139,7 @@ class PlanTraining(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TrainNetwork(Step):
-    libraries = ("pymarian",)
+    libraries = (marian_environment.REQUIREMENT,)
     accelerated = long = True
     grace_seconds = 60
 

@@ -29,7 +29,11 @@ FIRST_PASS, WORDS, RIGHT_TO_LEFT = "first_pass", "words", "right_to_left"
 """Features of reranking, beside those of other systems."""
 
 
+TokeniserName = Literal["smtnmt", "moses"]
+
+
 class TextOptions(Settings):
+    tokeniser: TokeniserName = Field("smtnmt", description="Whose tokeniser and truecaser prepare the text.")
     truecase: bool = Field(True, description="Whether a sentence's first word takes its usual case.")
     replace: _Rules = Field(
         {}, description="Respelling rules for source words: a rule file, or a mapping such as `{č: cz}`."

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from smtnmt.base.files import link_or_copy
 from smtnmt.engine import Context, Input, Step
-from smtnmt.engine.keys import library_version
+from smtnmt.engine.keys import library_versions
+from smtnmt.nmt import marian_environment
 from smtnmt.smt.lm import KENLM_VERSION
 from smtnmt.systems.manifest import Fingerprint, Manifest
 from smtnmt.systems.options import SystemOptions
@@ -33,7 +34,7 @@ class PackModel(Step):
                 link_or_copy(path, out / name)
         files = sorted(path for path in out.rglob("*") if path.is_file())
         neural = self.options.translator == "neural"
-        libraries = {name: library_version(name) for name in ["smtnmt", *["pymarian", "ctranslate2"] * neural]}
+        used = [marian_environment.REQUIREMENT, "ctranslate2"] if neural else [f"kenlm=={KENLM_VERSION}"]
         weights = self.rerank_weights
         Manifest(
             source=self.languages[0],
@@ -42,6 +43,6 @@ class PackModel(Step):
             features=json.loads(context.path(self.features).read_bytes()) if self.features else (),
             rerank_weights=weights if isinstance(weights, Mapping) else json.loads(context.path(weights).read_bytes()),
             data={role: Fingerprint.of(context.path(text)) for role, text in self.data.items()},
-            libraries=libraries if neural else libraries | {"kenlm": KENLM_VERSION},
+            libraries=library_versions(["smtnmt", *used]),
             files={path.relative_to(out).as_posix(): Fingerprint.of(path) for path in files},
         ).write(out)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from smtnmt.text.hypothesis import Hypothesis, best_joined, distinct
 from smtnmt.text.pieces import split_line
@@ -11,9 +11,8 @@ from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.quotes import match_quotes
 
 _LONGEST_PIECE = 200  # Tokens.
-_Result = TypeVar("_Result")
 
-Lister = Callable[[Sequence[str], int], list[list[Hypothesis]]]
+type Lister = Callable[[Sequence[str], int], list[list[Hypothesis]]]
 
 
 class Translator(Protocol):
@@ -48,7 +47,7 @@ class Pipelines:
         prepared = dict(zip(distinct_sources, self.source.forward(distinct_sources), strict=True))
         return scorer([prepared[source] for source in sources], self.target.forward(list(targets)))
 
-    def _by_pieces(self, lines: list[str], decode: Callable[[list[str]], list[_Result]]) -> list[list[_Result]]:
+    def _by_pieces[Result](self, lines: list[str], decode: Callable[[list[str]], list[Result]]) -> list[list[Result]]:
         pieces = [split_line(line, _LONGEST_PIECE) for line in self.source.forward(lines)]
         decoded = iter(decode([piece for line in pieces for piece in line]))
         return [list(islice(decoded, len(line))) for line in pieces]

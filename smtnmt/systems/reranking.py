@@ -6,10 +6,10 @@ from dataclasses import replace
 from smtnmt.systems.options import FIRST_PASS, WORDS, SystemOptions
 from smtnmt.text.hypothesis import Hypothesis
 
-Scorer = Callable[[Sequence[str], Sequence[str]], list[float]]
+type Scorer = Callable[[Sequence[str], Sequence[str]], list[float]]
 """Scores each source with its translation. Higher is better."""
 
-Lists = Sequence[Sequence[Hypothesis]]
+type Lists = Sequence[Sequence[Hypothesis]]
 
 
 def starting_weights(options: SystemOptions) -> dict[str, float]:

@@ -101,7 +101,8 @@ class TuneReranking(ModelStep):
     def run(self, context: Context) -> None:
         model = self.load(context)
         start: Mapping[str, float] = model.manifest.rerank_weights
-        tokenise, options = tokenising(model.manifest.target).forward, model.manifest.recipe
+        options = model.manifest.recipe
+        tokenise = tokenising(model.manifest.target, options.text.tokeniser).forward
         lists = [
             list(
                 zip(

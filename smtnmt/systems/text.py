@@ -13,8 +13,9 @@ from smtnmt.base.files import join_files, read_batches, read_blocks
 from smtnmt.engine import Context, Input, Output, Step
 from smtnmt.systems.cleaning import RETRAIN, TEXT, TUNE, CleanText, tokenising, write_forward
 from smtnmt.systems.data import Parallel, pair_paths
-from smtnmt.systems.options import TextOptions
+from smtnmt.systems.options import TextOptions, TokeniserName
 from smtnmt.text.bpe import Segmenter
+from smtnmt.text.moses import MosesTruecaser
 from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.replace import Replacer
 from smtnmt.text.truecase import Truecaser
@@ -35,7 +36,7 @@ class PreparedText:
     def mono(self) -> tuple[Input, ...]:
         return tuple(text for name, text in self.target_texts.items() if name.startswith("mono/"))
 
-    def with_tuning_set(self) -> "PreparedText":
+    def with_tuning_set(self) -> PreparedText:
         assert self.retrain
         joined = JoinCorpora(label="join corpora and tuning set", corpora=(self.train, self.retrain))
         texts = {**self.target_texts, RETRAIN: self.retrain.target}
@@ -47,6 +48,7 @@ class Side:
     """One language's texts, and the transforms that they have been through since tokenising."""
 
     language: str
+    tokeniser: TokeniserName
     texts: Mapping[str, Output]
     transforms: tuple[Output, ...] = ()
     history: tuple[str, ...] = ()
@@ -59,7 +61,7 @@ class Side:
     def training(self) -> tuple[Output, ...]:
         return tuple(self.corpora.values())
 
-    def through(self, verb: str, transform: Step) -> "Side":
+    def through(self, verb: str, transform: Step) -> Side:
         history = (*self.history, verb)
         texts = {
             name: ApplyLearned(
@@ -69,10 +71,17 @@ class Side:
         }
         return replace(self, texts=texts, transforms=(*self.transforms, transform.output()), history=history)
 
+    def truecased(self) -> Side:
+        label = f"learn truecaser {self.language}"
+        return self.through("truecase", LearnTruecaser(label=label, texts=self.training, tokeniser=self.tokeniser))
+
     def pipeline(self, raw: bool = True) -> Output:
         """One that takes `raw` text tokenises it first."""
         label = f"pipeline {self.stage} {self.language}"
-        return JoinPipeline(label=label, language=self.language if raw else None, transforms=self.transforms).output()
+        language = self.language if raw else None
+        return JoinPipeline(
+            label=label, language=language, tokeniser=self.tokeniser, transforms=self.transforms
+        ).output()
 
     @property
     def stage(self) -> str:
@@ -81,12 +90,10 @@ class Side:
 
 def prepare_words(clean: CleanText, options: TextOptions) -> tuple[Side, Side]:
     """Both languages short of any BPE."""
-    source, target = map(Side, clean.languages, (clean.source, clean.target))
+    source = Side(clean.languages[0], options.tokeniser, clean.source)
+    target = Side(clean.languages[1], options.tokeniser, clean.target)
     if options.truecase:
-        source, target = (
-            side.through("truecase", LearnTruecaser(label=f"learn truecaser {side.language}", texts=side.training))
-            for side in (source, target)
-        )
+        source, target = source.truecased(), target.truecased()
     if options.replace:
         source = source.through("replace", MakeReplacer(label="read replacement rules", rules=options.replace))
     return source, target
@@ -135,10 +142,14 @@ def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnTruecaser(Step):
+    libraries = ("sacremoses",)
+
     texts: tuple[Input, ...]
+    tokeniser: TokeniserName
 
     def run(self, context: Context) -> None:
-        Pipeline([Truecaser.learn(batches_of(context, self.texts))]).save(context.out)
+        learn = MosesTruecaser.learn if self.tokeniser == "moses" else Truecaser.learn
+        Pipeline([learn(batches_of(context, self.texts))]).save(context.out)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -175,10 +186,11 @@ class ApplyLearned(Step):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class JoinPipeline(Step):
     language: str | None  # Whose tokeniser goes first.
+    tokeniser: TokeniserName
     transforms: tuple[Input, ...]
 
     def run(self, context: Context) -> None:
-        parts = [tokenising(self.language)] if self.language else []
+        parts = [tokenising(self.language, self.tokeniser)] if self.language else []
         parts += (Pipeline.load(context.path(part)) for part in self.transforms)
         Pipeline(transform for part in parts for transform in part.transforms).save(context.out)
 

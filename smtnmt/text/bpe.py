@@ -42,7 +42,7 @@ class Segmenter(Transform):
         self._tokens = TokenCache(self._cut)
 
     @classmethod
-    def learn(cls, batches: Iterable[list[str]], merges: int) -> "Segmenter":
+    def learn(cls, batches: Iterable[list[str]], merges: int) -> Segmenter:
         from subword_nmt.learn_bpe import learn_bpe
 
         counts: Counter[str] = Counter()
@@ -68,7 +68,7 @@ class Segmenter(Transform):
         path.write_bytes(self._codes.encode())
 
     @classmethod
-    def load(cls, path: Path) -> "Segmenter":
+    def load(cls, path: Path) -> Segmenter:
         return cls(path.read_bytes().decode())
 
     def _cut(self, token: str) -> str:

@@ -10,7 +10,7 @@ from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.tokens import read_token
 from smtnmt.text.truecase import RUNS_ON
 
-Features = Mapping[str, tuple[float, ...]]
+type Features = Mapping[str, tuple[float, ...]]
 """Unweighted scores, by the name of the model that gave them."""
 
 
@@ -34,7 +34,7 @@ class Hypothesis:
     phrases: tuple[Phrase, ...] = ()  # In the order of the translation.
     path: str = ""  # The one that a multiway model took.
 
-    def followed_by(self, other: "Hypothesis") -> "Hypothesis":
+    def followed_by(self, other: Hypothesis) -> Hypothesis:
         features = {
             name: tuple(map(sum, zip(self.features.get(name, [0.0] * len(values)), values, strict=True)))
             for name, values in other.features.items()
@@ -51,7 +51,7 @@ class Hypothesis:
             other.path if self.path in ("", other.path) else "mixed",
         )
 
-    def in_words(self) -> "Hypothesis":
+    def in_words(self) -> Hypothesis:
         """With subwords joined, and without the tokeniser's marks and escapes."""
         (source, in_source), (target, in_target) = _words(self.source_words), _words(self.target_words)
         links = sorted({(in_source[left], in_target[right]) for left, right in self.links})

@@ -8,7 +8,7 @@ from itertools import islice
 
 from smtnmt.text import codes
 
-Translate = Callable[[list[str]], list[str]]
+type Translate = Callable[[list[str]], list[str]]
 
 _NUMBER = r"(?:\d+|\*(?:\d+\$)?)?"
 _PRINTF = rf"%(?:\([^()]*\)|\d+\$)?[-+#0'FLAG]*{_NUMBER}(?:\.{_NUMBER})?(?:hh|ll|[hlLjzt])?[a-zA-Z@]"

@@ -48,7 +48,7 @@ class Transcriber(Transform):
         self._tokens = TokenCache(lambda token: self._lexicon.get(token.lower()) or token)
 
     @classmethod
-    def learn(cls, batches: Iterable[list[str]], voice: str) -> "Transcriber":
+    def learn(cls, batches: Iterable[list[str]], voice: str) -> Transcriber:
         """Asks espeak-ng once for each word type."""
         empty, tokens = cls({}, voice), set()
         for batch in batches:

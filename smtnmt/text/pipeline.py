@@ -7,6 +7,7 @@ from pathlib import Path
 from smtnmt.base.errors import ModelError
 from smtnmt.base.files import write_lines
 from smtnmt.text.bpe import Segmenter
+from smtnmt.text.moses import MosesTokeniser, MosesTruecaser
 from smtnmt.text.normalise import Normaliser
 from smtnmt.text.phonemes import Transcriber
 from smtnmt.text.replace import Replacer
@@ -15,7 +16,8 @@ from smtnmt.text.transform import Transform
 from smtnmt.text.truecase import Truecaser
 
 KINDS: dict[str, type[Transform]] = {
-    cls.kind: cls for cls in (Normaliser, Tokeniser, Truecaser, Replacer, Transcriber, Segmenter)
+    cls.kind: cls
+    for cls in (Normaliser, Tokeniser, Truecaser, MosesTokeniser, MosesTruecaser, Replacer, Transcriber, Segmenter)
 }
 _FORMAT = 1
 _INDEX = "pipeline.json"
@@ -48,7 +50,7 @@ class Pipeline:
         write_lines(folder / _INDEX, [json.dumps(index)])
 
     @classmethod
-    def load(cls, folder: Path) -> "Pipeline":
+    def load(cls, folder: Path) -> Pipeline:
         path = folder / _INDEX
         try:
             index = json.loads(path.read_bytes())

@@ -68,7 +68,7 @@ class Tokeniser(Transform):
                 right[i - 1] = True
             else:
                 left[i] = True
-        return " ".join(map(write_token, map(Token, texts, left, right)))
+        return " ".join(map(write_token, map(Token, texts, left, right, strict=True)))
 
 
 def invariant(token: str) -> str | None:

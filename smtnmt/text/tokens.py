@@ -16,7 +16,8 @@ _CLOSING = frozenset(".,:;!?…)]}”")
 _OPENING = frozenset("([{„‚¿¡")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {char: f"&#{ord(char)};" for char in "|[]" + JOINED + SPACED}
 _ESCAPE_TABLE = str.maketrans(_ESCAPES)
-_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()} | {JOINED: "", SPACED: ""}
+_MOSES_ESCAPES = {"&quot;": '"', "&apos;": "'"}  # Read, and never written.
+_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()} | _MOSES_ESCAPES | {JOINED: "", SPACED: ""}
 _ESCAPE_OR_MARK = re.compile("|".join(_UNESCAPES))
 
 

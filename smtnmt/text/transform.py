@@ -33,7 +33,7 @@ class Transform(ABC):
         write_lines(path, [json.dumps(self.settings(), ensure_ascii=False, indent=0)])
 
     @classmethod
-    def load(cls, path: Path) -> "Transform":
+    def load(cls, path: Path) -> Transform:
         """Raises OSError, TypeError or ValueError if the file is damaged."""
         return cls(**json.loads(path.read_bytes()))
 

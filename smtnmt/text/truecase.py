@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import Any
 
-from smtnmt.base.batches import batched
 from smtnmt.text.normalise import normalise
 from smtnmt.text.tokenise import VERBATIM
 from smtnmt.text.tokens import JOINED, SPACED, STOP, read_token
@@ -38,7 +37,7 @@ class Truecaser(Transform):
         self._words = frozenset(words)
 
     @classmethod
-    def learn(cls, batches: Iterable[list[str]], max_words: int = 250_000) -> "Truecaser":
+    def learn(cls, batches: Iterable[list[str]], max_words: int = 250_000) -> Truecaser:
         """Finds the usual form of the commonest words in tokenised lines, however these are batched."""
         counts: Counter[str] = Counter()
         as_first: Counter[str] = Counter()

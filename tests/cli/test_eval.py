@@ -112,6 +112,7 @@ def test_wmt_xml_scores_as_its_plain_text_does(shared):
     assert "no <hyp> element" in refusal("eval", "--ref", reference, reference)
 
 
+@pytest.mark.may_skip
 def test_bleu_on_sgm_is_mtevals(shared):
     if not (moses := os.environ.get("SMTNMT_TEST_MOSES")):
         pytest.skip("SMTNMT_TEST_MOSES names no Moses, which holds mteval-v14.pl")

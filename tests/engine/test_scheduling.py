@@ -79,9 +79,10 @@ def raising(error):
 def test_a_failure_stops_the_rest_and_keeps_finished_work(tmp_path, fault, kind, message):
     good = Join(suffix="good")
     endless = Join(suffix="endless", before=lambda context: wait_until(lambda: False))
+    others = set(psutil.Process().children())
     with pytest.raises(kind, match=message):
         run(tmp_path, endless, Join(label="bad", sources=(good.output("text"),), before=fault))
-    assert not psutil.Process().children()
+    assert set(psutil.Process().children()) <= others
     assert not list(tmp_path.glob("tmp/*")) + list(tmp_path.glob("cache/work/*"))
     assert built(run(tmp_path, good)) == []
 

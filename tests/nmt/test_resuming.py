@@ -1,8 +1,8 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
-import sys
 import time
 import zipfile
 from itertools import pairwise
@@ -13,6 +13,7 @@ from command import RECIPE, SMTNMT, lines_of, smtnmt, write
 
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Context, File
+from smtnmt.nmt import marian_environment
 from smtnmt.nmt.checkpoints import Checkpoints
 from smtnmt.nmt.options import NeuralOptions
 from smtnmt.systems.neural import BackTranslate
@@ -21,7 +22,7 @@ SAVED = ["model.npz", "model.npz.progress.yml", "model.npz.optimizer.npz"]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_training_leaves_no_marian_and_resumes(neural, tmp_path, stop):
+def test_a_stopped_training_leaves_no_marian_and_resumes(neural, tmp_path, spawn, stop):
     cache = tmp_path / "cache"
     arguments = ["run", RECIPE.with_name("cs-pl-transformer.yaml"), "--size", "smoke", "--only", "transformer"]
     arguments += ["--data", neural.data, "--cache", cache, "--out", tmp_path / "out", "--set", "training.updates=600"]
@@ -31,7 +32,7 @@ def test_a_stopped_training_leaves_no_marian_and_resumes(neural, tmp_path, stop)
         "--set",
         "training.least_updates=600",
     ]
-    with subprocess.Popen([*SMTNMT, *arguments], stderr=subprocess.DEVNULL) as driver:
+    with spawn([*SMTNMT, *arguments], stderr=subprocess.DEVNULL) as driver:
         while not (kept := list(cache.glob("work/TrainNetwork*/checkpoints/kept"))):
             assert driver.poll() is None
             time.sleep(0.02)
@@ -84,9 +85,8 @@ def test_back_translation_goes_on_after_its_finished_shards(neural, tmp_path, mo
 
 
 def test_a_crash_after_the_training_has_finished_loses_nothing(neural, tmp_path):
-    script = ["#!/bin/sh", f'[ "$1" = train ] || exec "{sys.executable}" -m pymarian "$@"']
-    write(tmp_path / "marian", [*script, f'"{sys.executable}" -m pymarian "$@"', "ulimit -c 0; kill -ABRT $$"]).chmod(
-        0o755
-    )
+    marian = shlex.join(marian_environment.command())
+    script = ["#!/bin/sh", f'[ "$1" = train ] || exec {marian} "$@"']
+    write(tmp_path / "marian", [*script, f'{marian} "$@"', "ulimit -c 0; kill -ABRT $$"]).chmod(0o755)
     arguments = ["--only", "rnn", "--set", "training.updates=20", "--marian", tmp_path, "--out", tmp_path / "out"]
     assert "rnn: score toy: done" in neural.again(*arguments).stderr

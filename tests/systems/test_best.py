@@ -74,7 +74,7 @@ def test_scores_add_up_with_views_and_guesses(best, model):
     for found in model.nbest([source for source, _ in best.test[:20]], 10):
         for each in found:
             values = [value for feature in each.features.values() for value in feature]
-            assert sum(map(mul, weights, values)) == pytest.approx(each.score, rel=1e-4, abs=1e-2)
+            assert sum(map(mul, weights, values, strict=False)) == pytest.approx(each.score, rel=1e-4, abs=1e-2)
 
 
 def test_a_line_translates_alike_whatever_came_before(best):

@@ -19,6 +19,7 @@ def test_what_is_missing_is_named_before_anything_runs(trained, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.may_skip
 @pytest.mark.skipif("SMTNMT_TEST_MOSES" not in os.environ, reason="SMTNMT_TEST_MOSES names no built Moses")
 @pytest.mark.parametrize("reordering", ["msd-bidirectional-fe", "none"])
 def test_a_real_moses_learns_the_toy_languages(trained, tmp_path, reordering):

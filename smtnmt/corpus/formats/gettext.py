@@ -28,7 +28,7 @@ class Catalog:
     unfinished: int  # Entries that are fuzzy, obsolete, untranslated or left in the original language.
 
     @classmethod
-    def of(cls, entries: Any) -> "Catalog":
+    def of(cls, entries: Any) -> Catalog:
         translations = {}
         for entry in entries:
             # Languages differ in their plural forms, but the first is the singular in nearly all.

@@ -31,5 +31,5 @@ def _names_of(language: str) -> list[str]:
     code = primary_language(language)
     try:
         return [code, *(str(Locale.parse(code).get_language_name(spoken)).casefold() for spoken in (code, "en"))]
-    except (UnknownLocaleError, ValueError):
+    except UnknownLocaleError, ValueError:
         return [code]

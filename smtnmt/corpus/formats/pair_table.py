@@ -7,8 +7,8 @@ from pathlib import Path
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines
 
-LanguagePair = tuple[str, str]
-PairTable = dict[LanguagePair, dict[float | None, float]]
+type LanguagePair = tuple[str, str]
+type PairTable = dict[LanguagePair, dict[float | None, float]]
 """Each pair's values by percent. A table without that column has None for it."""
 
 _ABSENT = ("", "-", "–", "—", "na", "n/a")

@@ -10,7 +10,7 @@ _KEYWORD = re.compile(r"\s*(msgctxt|msgid_plural|msgid|msgstr)\s*(?:\[(\d+)\])?"
 _KNOWN_ESCAPES = re.compile(r'(?:[^\\]|\\[\\"ntr])*')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
-Form = int | None
+type Form = int | None
 """A plural form's number, or None for a message without plurals."""
 
 

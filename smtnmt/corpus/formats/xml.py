@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import AnyStr
 
 from lxml import etree
 
@@ -15,7 +14,7 @@ Element = etree._Element
 MAX_DOCUMENT_BYTES = 256 << 20
 
 
-def within_limit(name: object, pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
+def within_limit[Text: (bytes, str)](name: object, pieces: Iterable[Text]) -> Iterator[Text]:
     size = 0
     for piece in pieces:
         if (size := size + len(piece)) > MAX_DOCUMENT_BYTES:

@@ -16,7 +16,7 @@ _MOST_PAIRS = 50_000
 _LETTER_ROUNDS = 2
 _MOST_RULES = 1000
 
-Pair = tuple[str, str]
+type Pair = tuple[str, str]
 
 
 def mine_cognates(lexicon: Lexicon) -> list[Pair]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from os.path import commonprefix
 from pathlib import Path
 
 from smtnmt.smt.guessing.lexicon import Lexicon
@@ -24,7 +23,7 @@ _PREFIXES = "prefixes"
 _PREFIX_LENGTHS, _LONGEST_TARGET_PREFIX = (2, 3), 5
 _LEAST_PREFIX_EVIDENCE = 3
 
-Rules = Mapping[str, Mapping[str, Mapping[str, float]]]
+type Rules = Mapping[str, Mapping[str, Mapping[str, float]]]
 """By a sibling's ending and the word's, as `b a`; by its translation's ending; the new endings with their chances.
 
 Under `_PREFIXES` are, by a word's prefix, its translation's prefixes with their chances.
@@ -42,7 +41,7 @@ class Inflector:
     rules: Rules
 
     @classmethod
-    def load(cls, lexicon: Lexicon, path: Path) -> "Inflector":
+    def load(cls, lexicon: Lexicon, path: Path) -> Inflector:
         return cls(lexicon, json.loads(path.read_bytes()))
 
     def save(self, path: Path) -> None:
@@ -109,6 +108,14 @@ def _target_cuts(word: str) -> range:
     return range(max(2, len(word) - _LONGEST_TARGET_ENDING), len(word) + 1)
 
 
+def _shared_start(one: str, other: str) -> int:
+    """The length of the longest prefix of both."""
+    for at, (mine, theirs) in enumerate(zip(one, other, strict=False)):
+        if mine != theirs:
+            return at
+    return min(len(one), len(other))
+
+
 def learn_inflection(lexicon: Lexicon) -> Inflector:
     """Counts how the translations of known siblings differ. Each change counts alone, and with the letter before it."""
     known, blank = lexicon.translations, Inflector(lexicon, {})
@@ -120,7 +127,7 @@ def learn_inflection(lexicon: Lexicon) -> Inflector:
                 tried[key][old] += old_chance * sum(known[word].values())  # type: ignore[assignment]
                 for new, new_chance in known[word].items():
                     if old[:_SHORTEST_STEM] == new[:_SHORTEST_STEM]:
-                        shared = len(commonprefix([old, new]))  # noqa: RUF071
+                        shared = _shared_start(old, new)
                         for cut in shared - 1, shared:
                             if cut in _target_cuts(old) and cut in _target_cuts(new):
                                 changes[key][old[cut:], new[cut:]] += old_chance * new_chance  # type: ignore[assignment]

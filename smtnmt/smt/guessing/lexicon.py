@@ -28,7 +28,7 @@ class Lexicon:
         path.write_text(json.dumps(vars(self), ensure_ascii=False), encoding="utf-8")
 
     @classmethod
-    def load(cls, path: Path) -> "Lexicon":
+    def load(cls, path: Path) -> Lexicon:
         return cls(**json.loads(path.read_bytes()))
 
 

@@ -66,7 +66,7 @@ class Ini:
     features: list[FeatureLine]
     weights: dict[str, tuple[Line, tuple[float, ...]]]
 
-    def moved_to(self, folder: Path) -> "Ini":
+    def moved_to(self, folder: Path) -> Ini:
         """With lines whose paths hold from `folder`: absolute ones, unless it is the ini's own."""
         if folder.resolve() == self.path.parent.resolve():
             return self
