@@ -26,10 +26,8 @@ systems:
   views: &views
     <<: *inflection
     lm: {combine: concatenate, views: [classes, ending-pairs]}
-  safeguards: &safeguards
+  best:
     <<: *views
     phrases: {max_length: 7, extra_scores: true, keep_negation: true}
     search: {stack_size: 25, walls: true}
-  best:
-    <<: *safeguards
-    tuning: {method: expected, rounds: 5, retrain: true}
+    tuning: {method: expected, rounds: 5, retrain: held-out}

@@ -11,7 +11,7 @@ lm:
   views: [classes, ending-pairs]
 guessing: {spelling: true, inflection: true}
 search: {stack_size: 25, walls: true}
-tuning: {method: expected, rounds: 5, retrain: true}
+tuning: {method: expected, rounds: 5, retrain: held-out}
 
 systems:
   best: {}

@@ -1,5 +1,5 @@
 # The phoneme-based systems of Chen and Avgustinova (WMT 2019): one network for text and IPA, and its lists rescored.
-# `phonemes: {text_path: true}` adds the path from text to text, and `groups: rules/phoneme-groups.tsv` merges phonemes.
+# Three paths compete, as in section 3.2. `phonemes: {groups: rules/phoneme-groups.tsv}` merges similar phonemes.
 
 extends: cs-pl-transformer.yaml
 
@@ -8,7 +8,7 @@ helpers: [transformer, transformer-replacement]
 systems:
   phoneme: &phoneme
     translator: neural
-    phonemes: {enabled: true}
+    phonemes: {enabled: true, text_path: true}
   phoneme-reranked:
     <<: *phoneme
     rerank:

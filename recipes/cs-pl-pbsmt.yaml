@@ -16,8 +16,3 @@ phrases:
 
 systems:
   pbsmt: {}
-
-sizes:  # `cpu` and `paper` are the same.
-  smoke:
-    tuning: {rounds: 1, nbest: 20, restarts: 2}
-    search: {stack_size: 10}

@@ -11,15 +11,19 @@ training:
   label_smoothing: 0.1  # Ours: the paper gives no value.
   weight_decay: 0.0001
   plateau: 1
+  cooldown: 0
   averaging: false
   patience: 0
 neural:
   beam: 5
+  beam_patience: 1
+  length_power: 1
 
 sizes:
   paper:
     network: {layers: 6, width: 256, hidden: 1024, heads: 4, dropout: 0.3}
-    training: {updates: 1000000, batch_tokens: 8000, learning_rate: 0.0005, warmup: 4000}
+    # `least_updates` is ours: 50 epochs of a fifth of IWSLT'14 would end before the warm-up does.
+    training: {updates: 1000000, batch_tokens: 8000, least_updates: 4500, learning_rate: 0.0005, warmup: 4000}
     neural: {bpe_merges: 10000, min_count: 3}  # Ours: the paper names no vocabulary.
   cpu:
     network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.1}

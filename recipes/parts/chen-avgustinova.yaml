@@ -10,6 +10,7 @@ text:
 paper:
   name: Chen and Avgustinova 2019
   data: wmt19-cs-pl
+  pair: [cs, pl]
   bleu:
     pbsmt: {devtest: "11.58", test: "9.62"}
     pbsmt-bpe: {devtest: "12.21", test: "7.90"}

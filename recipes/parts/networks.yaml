@@ -1,41 +1,8 @@
-# The networks of Chen and Avgustinova (WMT 2019) at three sizes.
-# The paper gives the vocabulary, and names the transformer of Vaswani et al. (2017). All other values are ours.
+# The networks of Chen and Avgustinova (WMT 2019). The paper gives the vocabulary, and names the transformer of Vaswani
+# et al. (2017), which is what sizes.yaml has.
 
 extends: chen-avgustinova.yaml
 
 sizes:
   paper:
-    network: {layers: 6, width: 512, hidden: 2048, heads: 8, dropout: 0.1}
-    training:
-      epochs: 200
-      updates: 300000
-      batch_tokens: 8000
-      least_updates: 50000
-      learning_rate: 0.0005
-      warmup: 8000
-      plateau: 1
-      patience: 10
-    neural: {bpe_merges: 36000, min_count: 3, beam: 12}
-  cpu:  # One network takes under an hour on two cores, however large the corpus.
-    network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.05}
-    training:
-      epochs: 50
-      updates: 38000
-      batch_tokens: 600
-      learning_rate: 0.002
-      warmup: 0.021
-      plateau: 5
-      cooldown: 0.2
-      patience: 5
-    # A network this small leaves words out, so its search favours longer translations.
-    neural: {bpe_merges: 2000, min_count: 5, beam: 5, beam_patience: 2, length_power: 1.5}
-  smoke:  # Runs every step in minutes, and learns next to nothing.
-    network: {layers: 1, width: 32, hidden: 64, heads: 2, dropout: 0}
-    training:
-      epochs: 50
-      updates: 400
-      batch_tokens: 300
-      least_updates: 400
-      learning_rate: 0.01
-      warmup: 0.1
-    neural: {bpe_merges: 500, min_count: 20, beam: 2}
+    neural: {bpe_merges: 36000}  # The paper's 36,000 units, give or take the letters: docs/paper.md says why.

@@ -15,7 +15,7 @@ from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.figures import Line, line_chart, render
 from smtnmt.evaluation.metrics import metric
 from smtnmt.evaluation.names import TITLES
-from smtnmt.evaluation.table import expansion_rows, paper_note, path_rows, published_tests, stage_rows
+from smtnmt.evaluation.table import expansion_rows, notes, path_rows, published_tests, stage_rows
 from smtnmt.evaluation.words import copy_rate, count_words
 
 MOST_SENTENCES = 20_000  # Shown of one test set.
@@ -66,7 +66,7 @@ class Report:
         return {
             "titles": TITLES,
             "published": published_tests(self.results),
-            "paper_note": paper_note(self.results),
+            "paper_note": " ".join(notes(self.results)),
             "further": [rows for table in (stage_rows, path_rows, expansion_rows) if (rows := table(self.results))],
             "analyses": [self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
             "curves": self._curves(),

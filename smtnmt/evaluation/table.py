@@ -23,12 +23,16 @@ def published_tests(results: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys(test for name in results["systems"] for test in figures.get(name, ())))
 
 
-def paper_note(results: Mapping[str, Any]) -> str:
-    if not published_tests(results):
-        return ""
-    paper = results["paper"]
-    place = "on the same data" if paper["same_data"] else "ON OTHER DATA, so they cannot be compared with these"
-    return f"The paper's figures are from {paper['name']}, {place}. {paper['note']}".rstrip()
+def notes(results: Mapping[str, Any]) -> list[str]:
+    """What a reader must know before comparing a run's scores with others."""
+    found = []
+    if names := [name for name, system in results["systems"].items() if system.get("trained_on_dev")]:
+        found.append(f"Trained on the dev set too, as `tuning.retrain: true` asks: {', '.join(names)}.")
+    if published_tests(results):
+        paper = results["paper"]
+        place = "on the same data" if paper["same_data"] else "ON OTHER DATA, so they cannot be compared with these"
+        found.append(f"The paper's figures are from {paper['name']}, {place}. {paper['note']}".rstrip())
+    return found
 
 
 def format_scores(results: Mapping[str, Any]) -> str:
@@ -49,10 +53,10 @@ def format_scores(results: Mapping[str, Any]) -> str:
         f"{title or 'Scores'}, size {results['size']}\n{aligned(blocks[title])}" for title in ordered if blocks[title]
     ]
     signatures = next(iter(systems[floor]["scores"].values()))["signatures"]
-    notes = [f"{TITLES[metric]}: {text}" for metric, text in signatures.items()]
+    footer = [f"{TITLES[metric]}: {text}" for metric, text in signatures.items()]
     if "seeds" in results:
-        notes.append(f"Means and standard deviations over the seeds {', '.join(map(str, results['seeds']))}.")
-    return "\n\n".join([*parts, "\n".join([*notes, paper_note(results)]).rstrip()])
+        footer.append(f"Means and standard deviations over the seeds {', '.join(map(str, results['seeds']))}.")
+    return "\n\n".join([*parts, "\n".join([*footer, *notes(results)])])
 
 
 def _score_rows(results: Mapping[str, Any], names: list[str]) -> list[list[str]]:
@@ -67,6 +71,9 @@ def _score_rows(results: Mapping[str, Any], names: list[str]) -> list[list[str]]
         rows.append([name, *map(cell, systems[name]["scores"].values()), *figures])
         for stage, found in systems[name].get("stages", {}).items():
             rows.append([f"  {stage}", *map(cell, found["scores"].values()), *[""] * len(published)])
+    if "sets" in results:
+        sizes = (f"{results['sets'][test]['lines']:,}" for test in systems[names[0]]["scores"])
+        rows.append(["(lines)", *sizes, *[""] * len(published)])
     return rows
 
 

@@ -49,7 +49,7 @@ class NetworkOptions(Settings):
 class TrainingOptions(Settings):
     epochs: int = Field(50, ge=1, description="Most passes over the data.")
     updates: int = Field(38_000, ge=1, description="Most updates.")
-    batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, over all devices.")
+    batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, on average and over all devices.")
     least_updates: int = Field(0, ge=0, description="Batches shrink on small data, so that there are about this many.")
     learning_rate: float = Field(0.002, gt=0, description="Adam's, at its peak.")
     warmup: float = Field(0.021, gt=0, description="Updates in which the rate rises; below 1, their share of all.")

@@ -14,14 +14,15 @@ _CPU_RATES = {"transformer": 4e9, "rnn": 1e9}
 
 @dataclass(frozen=True)
 class Schedule:
-    batch_tokens: int
+    batch_tokens: int  # Of the target side.
+    batch_source_tokens: int  # In such a batch, on average.
     updates: int
     warmup: int
     validation: int  # Updates between two.
 
     @classmethod
-    def of(cls, options: TrainingOptions, tokens: int) -> Schedule:
-        """`tokens` are those of the target side, with the ends of sentences."""
+    def of(cls, options: TrainingOptions, source_tokens: int, tokens: int) -> Schedule:
+        """The schedule for a corpus of `source_tokens` and target `tokens`, the ends of sentences included."""
         batch = options.batch_tokens
         if options.least_updates:
             batch = min(batch, max(_SMALLEST_BATCH, options.epochs * tokens // options.least_updates))
@@ -33,7 +34,8 @@ class Schedule:
                 f"The training would end after about {updates:,} updates, inside its warm-up of {warmup:,}. "
                 "Lower training.warmup or training.batch_tokens, add data, or choose a smaller --size."
             )
-        return cls(batch, updates, warmup, min(max(epoch, _VALIDATION_UPDATES[0]), _VALIDATION_UPDATES[1]))
+        validation = min(max(epoch, _VALIDATION_UPDATES[0]), _VALIDATION_UPDATES[1])
+        return cls(batch, max(1, round(batch * source_tokens / tokens)), updates, warmup, validation)
 
 
 def parameters(network: NetworkOptions) -> int:
@@ -72,7 +74,7 @@ def marian_options(network: NetworkOptions, options: TrainingOptions, schedule: 
         "dim-emb": network.width,
         "tied-embeddings-all": True,
         "after": f"{options.epochs}e,{options.updates}u",
-        "mini-batch-words": schedule.batch_tokens,
+        "mini-batch-words": schedule.batch_source_tokens,
         "mini-batch": 1000,  # Times `maxi-batch`, the sentences that are sorted by length at once.
         "maxi-batch": 100,
         "sync-sgd": True,

@@ -30,9 +30,9 @@ _LARGEST_SHUFFLED_IN_MEMORY = 1 << 30
 type Pair = tuple[Path, Path]
 
 
-def encode_corpora(vocabulary: Vocabulary, corpora: Sequence[Pair], out: Pair) -> int:
-    """Writes the pairs that have both sides as Marian reads them. Returns the target tokens, with sentences' ends."""
-    tokens = 0
+def encode_corpora(vocabulary: Vocabulary, corpora: Sequence[Pair], out: Pair) -> tuple[int, int]:
+    """Writes the pairs that have both sides as Marian reads them. Returns each side's tokens, with sentence ends."""
+    source_tokens = target_tokens = 0
     with out[0].open("w") as sources, out[1].open("w") as targets:
         for corpus in corpora:
             for source, target in zip(*map(read_lines, corpus), strict=True):
@@ -41,10 +41,11 @@ def encode_corpora(vocabulary: Vocabulary, corpora: Sequence[Pair], out: Pair) -
                     names = vocabulary.encode_target(target, encoded)
                     sources.write(" ".join(encoded.names) + "\n")
                     targets.write(" ".join(names) + "\n")
-                    tokens += len(names) + 1
-    if not tokens:
+                    source_tokens += len(encoded.names) + 1
+                    target_tokens += len(names) + 1
+    if not target_tokens:
         raise TrainingError("The training or tuning set has no pair with text on both sides. Give it some sentences.")
-    return tokens
+    return source_tokens, target_tokens
 
 
 @dataclass(frozen=True)

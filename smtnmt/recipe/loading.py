@@ -16,6 +16,7 @@ from smtnmt.recipe.shipped import shipped_recipe
 
 SIZES = ("smoke", "cpu", "paper")
 DEFAULT_SIZE = "cpu"
+_MOST_LEVELS = 100
 
 
 def load_settings[Schema: BaseModel](path: Path, schema: type[Schema]) -> Schema:
@@ -29,8 +30,13 @@ def validate[Schema: BaseModel](root: Node, schema: type[Schema]) -> Schema:
         raise RecipeError(faults.describe(error, root, schema)) from None
 
 
-def read_tree(path: Path, size: str | None = None, extended_by: tuple[Path, ...] = ()) -> Node:
+def read_tree(path: Path, size: str | None = None) -> Node:
     """With a `size`, each file's own entry of `sizes` is laid over it, and then the file over those that it extends."""
+    return _read_file(path, size, (), {})
+
+
+def _read_file(path: Path, size: str | None, extended_by: tuple[Path, ...], known: dict[Path, Node]) -> Node:
+    """`known` has the files that were read before, since several may extend the same one."""
     text = "".join(read_blocks(path, error=RecipeError))
     root = parse(text, Source(str(path), path.parent.resolve()))
     if not isinstance(root.value, dict | None):
@@ -44,10 +50,10 @@ def read_tree(path: Path, size: str | None = None, extended_by: tuple[Path, ...]
             raise RecipeError(f"{sizes.place}: sizes should hold settings under any of {', '.join(SIZES)}.")
         layers += [sizes.entries[size]] if size in sizes.entries else []
     parents = [] if extends is None else extends.value if isinstance(extends.value, list) else [extends]
-    return reduce(merge, [*(_read_parent(parent, size, (*extended_by, path)) for parent in parents), *layers])
+    return reduce(merge, [*(_read_parent(parent, size, (*extended_by, path), known) for parent in parents), *layers])
 
 
-def _read_parent(extends: Node, size: str | None, chain: tuple[Path, ...]) -> Node:
+def _read_parent(extends: Node, size: str | None, chain: tuple[Path, ...], known: dict[Path, Node]) -> Node:
     if not isinstance(name := extends.plain(), str):
         raise RecipeError(
             f"{extends.place}: extends should be the path of a file, such as base.yaml, or a list of them."
@@ -57,7 +63,11 @@ def _read_parent(extends: Node, size: str | None, chain: tuple[Path, ...]) -> No
     if any(parent.samefile(child) for child in chain):
         circle = " -> ".join(file.name for file in (*chain, parent))
         raise RecipeError(f"{extends.place}: the files extend each other in a circle ({circle}). Break it.")
-    return read_tree(parent, size, chain)
+    if len(chain) > _MOST_LEVELS:
+        raise RecipeError(f"{extends.place}: the files extend each other over {_MOST_LEVELS} levels deep. Join some.")
+    if parent not in known:
+        known[parent] = _read_file(parent, size, chain, known)
+    return known[parent]
 
 
 def parse_override(text: str) -> Node:

@@ -8,6 +8,7 @@ from typing import Any
 
 from smtnmt.base.files import write_lines
 from smtnmt.corpus.audit import findings
+from smtnmt.corpus.parallel import count_lines
 from smtnmt.engine import Output, Results, publish
 from smtnmt.evaluation.table import format_audit, format_scores
 from smtnmt.recipe.execution import Execution
@@ -83,8 +84,9 @@ class PairJob(Job):
         systems = {name: summarise(by_seed, results) for name, by_seed in self.systems.items()}
         for name, variant in self.variants.items():
             systems[name] |= {"settings": variant.settings} if variant.settings else {}
-        summary = self._heading() | {"source": given.source, "target": given.target, "systems": systems}
-        if self.paper:
+        sets = {name: {"lines": count_lines(results.path(pair.target))} for name, pair in self.data.scored.items()}
+        summary = self._heading() | {"source": given.source, "target": given.target, "sets": sets, "systems": systems}
+        if self.paper and self.paper.is_about(given.source, given.target):
             summary["paper"] = self.paper.model_dump(mode="json") | {"same_data": given.name == self.paper.data}
         return summary
 

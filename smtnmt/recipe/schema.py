@@ -12,11 +12,13 @@ from smtnmt.base.settings import RelativePath, Settings
 from smtnmt.evaluation.curves import read_values
 from smtnmt.recipe.loading import DEFAULT_SIZE, SIZES, override, parse_override, read_tree, validate
 from smtnmt.recipe.names import HELD_OUT_FOLDER, safe_name
-from smtnmt.recipe.nodes import Node
+from smtnmt.recipe.nodes import Node, merge
+from smtnmt.recipe.shipped import SHIPPED
 from smtnmt.recipe.sweeps import Variant, expand
 from smtnmt.systems.compose import COPY
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.reporting import REPORT
+from smtnmt.text.transform import primary_language
 
 _INSIDE_SYSTEM = re.compile(r"systems\.([^.=]+)\.")
 
@@ -26,11 +28,15 @@ class Paper(Settings):
 
     name: str
     data: str = Field(description="The `name` of the data file that holds the paper's own data.")
+    pair: tuple[str, str] | None = Field(None, description="Its source and target. Other pairs get none of this.")
     bleu: dict[str, dict[str, str]] = Field({}, description="By system and test set.")
     tables: dict[str, tuple[str, ...]] = Field({}, description="The systems of each table, by its title.")
     expansion: dict[str, str] = Field({}, description="Length after BPE as a percentage, by corpus.")
     expansion_table: str = Field("Subwords", description="The title of those.")
     note: str = ""
+
+    def is_about(self, source: str, target: str) -> bool:
+        return self.pair in (None, (primary_language(source), primary_language(target)))
 
 
 def _table(path: Path) -> Path:
@@ -75,7 +81,7 @@ def load_recipe(
     """The recipe with the `--set` arguments applied, and its systems after any sweep."""
     if size not in SIZES:
         raise RecipeError(f"There is no size {size}. Choose among: {', '.join(SIZES)}.")
-    written = read_tree(path, size)
+    written = merge(read_tree(SHIPPED / "parts" / "sizes.yaml", size), read_tree(path, size))
     if "systems" not in written.entries and written.entries.keys() & {"source", "languages"}:
         raise RecipeError(f"{path} is a data file. Name a recipe too, as in `smtnmt run cs-pl-best --data {path}`.")
 

@@ -32,6 +32,8 @@ def summarise(by_seed: Mapping[int, System], results: Results) -> dict[str, Any]
     entries = {seed: {"scores": _load(system.scores, results)} for seed, system in by_seed.items()}
     first = next(iter(by_seed))
     summary = entries[first] | _load(by_seed[first].details, results)
+    if by_seed[first].trained_on_dev:
+        summary["trained_on_dev"] = True
     for stage in by_seed[first].stages:
         staged = {seed: system.stages[stage] for seed, system in by_seed.items()}
         summary.setdefault("stages", {})[stage] = summarise(staged, results)

@@ -75,7 +75,11 @@ class TuningOptions(Settings):
         "mert", description="Och's line search, or the gradient of the expected score, which suits many features."
     )
     chrf_share: float = Field(0.8, ge=0, le=1, description="How much chrF counts beside BLEU in the expected score.")
-    retrain: bool = Field(False, description="Whether the tuning set joins the training text once weights are found.")
+    retrain: bool | Literal["held-out"] = Field(
+        False,
+        description="Whether the tuning set joins the training text once weights are found. With `held-out` it does "
+        "only if it was drawn from that text, and never if it is a dev set of yours.",
+    )
     rounds: int = Field(10, ge=0, le=1000, description="Most rounds of decoding and optimising. 0 keeps the defaults.")
     nbest: int = Field(100, ge=1, le=100_000, description="Translations of each sentence that a round adds.")
     restarts: int = Field(20, ge=0, le=10_000, description="Random starting points in each round.")

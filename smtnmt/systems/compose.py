@@ -39,6 +39,7 @@ class System:
     model: Output | None = None
     details: Mapping[str, Any] = field(default_factory=dict)  # JSON files or mappings of them, for `results.json`.
     stages: Mapping[str, System] = field(default_factory=dict)  # The simpler systems that it builds on.
+    trained_on_dev: bool = False  # On one that the user gave.
 
 
 def copy_system(data: Data) -> System:
@@ -67,6 +68,10 @@ def trained_system(
     name: str, data: Data, clean: CleanText, options: SystemOptions, tools: Tools, scorers: Mapping[str, Output]
 ) -> System:
     """`scorers` are the models of the systems that `rerank.systems` names."""
+    retrain = options.tuning.retrain
+    if retrain == "held-out":
+        retrain = data.given.dev is None
+        options = options.model_copy(update={"tuning": options.tuning.model_copy(update={"retrain": retrain})})
     files: dict[str, Input] = {}
     if options.phonemes.enabled:
         text, files = prepare_multiway(clean, data.given.lexicons, options)
@@ -102,7 +107,11 @@ def trained_system(
         system = _scored(name, _each_test(name, translator, data), data, model)
     else:
         system = _Tester(data, tools.marian).test(name, model)
-    return replace(system, details=({"audit": clean.audit} if clean.audit else {}) | details | dict(system.details))
+    return replace(
+        system,
+        details=({"audit": clean.audit} if clean.audit else {}) | details | dict(system.details),
+        trained_on_dev=retrain and options.translator == "phrase-based" and data.given.dev is not None,
+    )
 
 
 def _reduced(model: PackModel, name: str, models: int) -> PackModel:

@@ -104,7 +104,8 @@ class Group:
             return Parallel(texts[source], texts[target])
 
         tests = {test: pair(texts) for test, texts in self.tests.items()}
-        given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, pair(self.dev), tests, {})
+        dev = pair(self.given.dev) if self.given.dev else None
+        given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, dev, tests, {})
         tuning = tuning_texts(pair(self._tune), list(map(pair, self._scored)), self._max_tokens)
         first, second = ({name: train[code]} | texts for code, texts in zip((source, target), tuning, strict=True))
         data = Data(given, pair(self.dev), pair(self.dev), None, tests)

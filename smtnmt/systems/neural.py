@@ -114,6 +114,8 @@ class LearnVocabulary(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Encode(Step):
+    version = 2
+
     vocabulary: Input
     corpora: tuple[Parallel, ...]
 
@@ -122,7 +124,7 @@ class Encode(Step):
 
         corpora = [corpus.paths(context) for corpus in self.corpora]
         tokens = encode_corpora(Vocabulary.load(context.path(self.vocabulary)), corpora, pair_paths(context.out, ""))
-        (context.out / "tokens").write_text(str(tokens))
+        (context.out / "tokens").write_text(json.dumps(tokens))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -133,7 +135,7 @@ class PlanTraining(Step):
     options: TrainingOptions
 
     def run(self, context: Context) -> None:
-        schedule = Schedule.of(self.options, int((context.path(self.corpus) / "tokens").read_text()))
+        schedule = Schedule.of(self.options, *json.loads((context.path(self.corpus) / "tokens").read_bytes()))
         (context.out / "schedule.json").write_text(json.dumps(asdict(schedule)))
 
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 from operator import mul
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from command import lines_of, refusal, smtnmt, write
 from smtnmt import Cognates, load
 from smtnmt.recipe.schema import load_recipe
 from smtnmt.recipe.shipped import find_recipe
+from smtnmt.smt.decoder import Decoder
 from smtnmt.smt.guessing.cognates import mine_cognates
 from smtnmt.smt.guessing.lexicon import Lexicon
+from smtnmt.systems.phrase_based import open_model
 
 VERB = toy.VERBS[0]
 
@@ -83,13 +86,42 @@ def test_a_line_translates_alike_whatever_came_before(best):
     assert used.nbest(lines, 10)[-6:] == [load(best.model, threads=1).nbest([line], 10)[0] for line in lines[-6:]]
 
 
-def test_retraining_takes_no_scored_sentence(best):
-    trained_on = {"".join(line.split()) for path in best.folder.rglob("train.source") for line in lines_of(path)}
-    scored = [*(source for source, _ in best.test), *lines_of(best.folder / "out" / "held-out" / "devtest.cs")]
-    assert not trained_on & {"".join(line.lower().split()) for line in scored} | trained_on & {
-        "".join(line.split()) for line in scored
-    }
-    assert sum("".join(source.split()).lower() in set(map(str.lower, trained_on)) for source, _ in best.dev) > 80
+def squeezed(lines):
+    return {"".join(line.lower().split()) for line in lines}
+
+
+def trained_on(cache):
+    return squeezed(line for path in cache.rglob("train.source") for line in lines_of(path))
+
+
+def test_a_given_dev_set_is_trained_on_only_when_asked_and_then_the_results_say_so(best, tmp_path):
+    dev = squeezed(source for source, _ in best.dev)
+    assert not dev & trained_on(best.folder / "cache")
+    assert "trained_on_dev" not in (best.folder / "out" / "results.json").read_text()
+    cache = shutil.copytree(best.folder / "cache", tmp_path / "cache")
+    places = ["--cache", cache, "--out", tmp_path]
+    table = smtnmt(*best.arguments, "--set", "tuning.retrain=true", *places, cwd=best.folder).stdout
+    assert "Trained on the dev set" in table and "Trained on the dev set" in (tmp_path / "report.html").read_text()
+    assert json.loads((tmp_path / "results.json").read_bytes())["systems"]["best"]["trained_on_dev"]
+    scored = squeezed([*(source for source, _ in best.test), *lines_of(tmp_path / "held-out" / "devtest.cs")])
+    assert len(dev & trained_on(cache)) > 80 and not scored & trained_on(cache)
+
+
+def test_a_dev_set_that_was_held_out_rejoins_the_training_text(best, tmp_path):
+    smtnmt("init", best.folder / "train.cs", best.folder / "train.pl", cwd=tmp_path)
+    assert "best, retrained" in smtnmt("run", "recipe.yaml", "--dry-run", "--cache", "cache", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("ending", [" ", "  x", " x"])
+def test_no_inflection_rule_ends_a_translation(best, tmp_path, ending):
+    files = {path.name: path for path in best.model.iterdir()} | {"inflection.json": tmp_path / "rules"}
+    endings = {old: {ending: 0.9} for old in ("", "ach", "ą", "ów")}
+    files["inflection.json"].write_text(json.dumps({f"{old} ů": endings for old in toy.ENDINGS}))
+    options = load(best.model).manifest.recipe
+    decoder = Decoder(open_model(files, options.search, options.lm.views, options.guessing), 1)
+    texts = [each.text for each in decoder.scored_texts(["stůlů"], 50)[0]]
+    assert all(text == " ".join(text.split()) for text in texts)
+    assert any(text.endswith(" x") for text in texts) == (ending == " x")
 
 
 def test_one_thread_gives_the_same_model(best, tmp_path):

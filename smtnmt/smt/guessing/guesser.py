@@ -115,6 +115,8 @@ class Guesser:
             mixed[candidate] += _SPELLING_SHARE * spellings.get(candidate, 0) + inflections.get(candidate, 0)
         offers, bare = [], fold(word)
         for candidate, probability in mixed.items():
+            if not all(candidate.split(" ")):  # An ending was cut off at a space.
+                continue
             text = word if candidate == lower else candidate if lower == word else candidate.capitalize()
             inflected, last = _support(inflections.get(candidate, 0)), _last_word(text)
             values = (
