@@ -1,6 +1,8 @@
 """The one reader of users' text, and the writers that leave a whole file or none."""
 
+import codecs
 import os
+import select
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -46,6 +48,11 @@ def read_bytes(path: Path, error: type[SmtnmtError] = CorpusError) -> Iterator[b
         raise error(f"{path} cannot be read: {reason}. Check that it is a whole, readable file.") from None
 
 
+def input_pauses(seconds: float) -> bool:
+    """Whether standard input stays open and silent for that long."""
+    return not select.select([sys.stdin], [], [], seconds)[0]
+
+
 def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = CorpusError) -> Iterator[str]:
     """The text in blocks of whole lines, each line ending in a bare line feed.
 
@@ -54,18 +61,32 @@ def read_blocks(path: Path, encoding: str = "utf-8", error: type[SmtnmtError] = 
     return decode_blocks("standard input" if path == STDIN else path, read_bytes(path, error), encoding, error)
 
 
+def declared_encoding(name: object, charset: str) -> webencodings.Encoding:
+    """The encoding that a document declares, by Python's names: the web's "ASCII" would take any bytes at all."""
+    try:
+        "a".encode(charset)
+    except LookupError, UnicodeError:
+        raise CorpusError(
+            f"{name} declares {charset}, which is no text encoding that we know. Save it as UTF-8."
+        ) from None
+    return webencodings.Encoding(charset, codecs.lookup(charset))
+
+
+def decode_piece(decoder: webencodings.IncrementalDecoder, piece: bytes) -> str:
+    # The decoder waits for three bytes in case they are a mark, but a short first line on a pipe wants its answer.
+    return str(decoder.decode(piece, final=decoder.encoding is None and len(piece) < 3 and piece.endswith(b"\n")))
+
+
 def decode_blocks(
-    name: object, pieces: Iterable[bytes], encoding: str, error: type[SmtnmtError] = CorpusError
+    name: object, pieces: Iterable[bytes], encoding: str | webencodings.Encoding, error: type[SmtnmtError] = CorpusError
 ) -> Iterator[str]:
-    if webencodings.lookup(encoding) is None:
+    if isinstance(encoding, str) and webencodings.lookup(encoding) is None:
         raise error(f"{name}: the encoding {encoding!r} is unknown. Use a name such as utf-8 or windows-1250.")
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     line_number, unfinished = 1, ""
     try:
         for piece in pieces:
-            # The decoder waits for three bytes in case they are a mark, but a short first line wants its answer.
-            text = decoder.decode(piece, final=decoder.encoding is None and len(piece) < 3 and piece.endswith(b"\n"))
-            lines, line_feed, unfinished = (unfinished + text).rpartition("\n")
+            lines, line_feed, unfinished = (unfinished + decode_piece(decoder, piece)).rpartition("\n")
             if line_feed:
                 line_number += lines.count("\n") + 1
                 yield _tidy(lines + line_feed)
@@ -81,7 +102,7 @@ def decode_blocks(
             f"{name}, line {line_number}: byte 0x{cause.object[cause.start]:02x} is not valid {cause.encoding}. "
             "Save the file as UTF-8, or name its encoding with --encoding or the `encoding` setting of its own entry."
         ) from None
-    if line_number == 1 and unfinished.count("\r") > 2:
+    if line_number == 1 and unfinished.count("\r") > 1:
         raise error(f"{name}: its lines end in a carriage return alone. Save it with Unix or Windows line ends.")
     if unfinished.strip("\ufeff"):
         yield _tidy(unfinished + "\n")

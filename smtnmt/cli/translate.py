@@ -6,6 +6,8 @@ import click
 
 from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
 
+_PAUSE_SECONDS = 2
+
 
 @click.command("translate")
 @click.argument("folder", type=PATH, metavar="MODEL_DIR")
@@ -28,7 +30,7 @@ from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
     default="text",
     help="json writes one object for each line, with scores, phrases and word links.",
 )
-@click.option("--encoding", help="Of input without a byte-order mark.  [default: utf-8, or what XML declares]")
+@click.option("--encoding", help="Of input without a byte-order mark.  [default: utf-8, or the declared one]")
 @click.option("--device", default="auto", show_default=True, help="For neural models: auto, cpu, cuda or cuda:N.")
 @click.option("--precision", type=click.Choice(["float32", "int8"]), help="For neural models.  [default: the recipe's]")
 @marian_option
@@ -45,14 +47,17 @@ def command(
     **loading: Any,
 ) -> None:
     """Translate standard input: raw text line for line, a whole SGM or WMT XML document, or a .po file's gaps."""
-    from smtnmt.base.files import STDIN, read_bytes
-    from smtnmt.corpus.translating import recognise, source_lines, translate_catalog, translate_stream
+    from smtnmt.base.files import STDIN, input_pauses, read_bytes
+    from smtnmt.corpus.translating import recognise_stream, source_lines, translate_catalog, translate_stream
     from smtnmt.systems.model import load
 
     if file not in (None, "-"):
         raise click.UsageError(f"The text comes on standard input. Write `< {file}`.")
     model = load(folder, **loading)
-    input_format, pieces = recognise(read_bytes(STDIN), input_format or ("po" if source_catalog else None))
+    pieces = read_bytes(STDIN)
+    input_format = input_format or ("po" if source_catalog else None)
+    if not input_format:
+        input_format, pieces = recognise_stream(pieces, encoding, lambda: input_pauses(_PAUSE_SECONDS))
     listing = nbest or explain or form == "json"
     if input_format == "po":
         if listing:

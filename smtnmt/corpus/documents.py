@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_blocks, read_bytes, read_lines
+from smtnmt.base.files import read_bytes, read_lines
 from smtnmt.corpus.archives import Located, is_archive, unpack
 from smtnmt.corpus.parallel import side_by_side
+from smtnmt.corpus.recognition import DESCRIPTIONS, recognise
+from smtnmt.corpus.segment_ids import Place, line_up, numbered
 from smtnmt.text.transform import primary_language
 
 if TYPE_CHECKING:
@@ -19,15 +21,10 @@ if TYPE_CHECKING:
 
 Format = Literal["text", "tsv", "tmx", "sgm", "wmt-xml", "train-tags", "po", "mo"]
 type Row = tuple[str, ...]
-type SegmentKey = tuple[tuple[str, str], int]
-type _Keyed = Iterable[tuple[tuple[str, str], str]]
+type _Keyed = Iterable[tuple[Place, str]]
 
 _BY_SUFFIX: dict[str, Format] = {"tsv": "tsv", "tmx": "tmx", "sgm": "sgm", "sgml": "sgm", "po": "po", "mo": "mo"}
-_BY_ROOT: dict[str, Format] = {"tmx": "tmx", "dataset": "wmt-xml"}
-_BY_ROOT |= dict.fromkeys(["mteval", "srcset", "refset", "tstset"], "sgm")
 _OFFICE_FILES = ("xlsx", "xls", "ods", "docx", "odt")
-_XML_ROOT = re.compile(r"\s*(?:(?:<\?[^<>]*>|<!--(?:(?!-->).)*-->|<!DOCTYPE[^<>]*>)\s*)*<(\w+)[\s>]", re.DOTALL)
-_PO_START = re.compile(r'(?:#[^\n]*\n|[ \t\r]*\n)*msg(?:id|ctxt)[ \t]+"')
 _TALK_METADATA = re.compile(
     r"\s*</?(url|talkid|title|description|keywords|speaker|reviewer|translator|doc|transcript)\b"
 )
@@ -44,16 +41,6 @@ class Reading:
     header: bool | None = None
 
 
-def markup_format(start: bytes) -> Format | None:
-    """The format whose root element or first message these first bytes of a file show."""
-    # Markup is ASCII in every encoding, once UTF-16's mark and zero bytes are gone.
-    text = start[:20_000].replace(b"\0", b"").decode("ascii", "ignore")
-    if _PO_START.match(text):
-        return "po"
-    root = _XML_ROOT.match(text)
-    return _BY_ROOT.get(root[1].lower()) if root else None
-
-
 def _format_of(file: Located, reading: Reading) -> Format:
     name = re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(file.name).name.lower())
     suffix = name.rpartition(".")[2]
@@ -62,8 +49,12 @@ def _format_of(file: Located, reading: Reading) -> Format:
     if named := reading.format or ("train-tags" if name.startswith("train.tags.") else _BY_SUFFIX.get(suffix)):
         return named
     with _naming(file):
-        start = next(read_bytes(file.path), b"")
-    return markup_format(start) or ("sgm" if suffix == "xml" else "tsv" if reading.columns else "text")
+        found = recognise(read_bytes(file.path), reading.encoding)
+    if suffix == "xml" and found in ("xml", "text"):
+        return "sgm"
+    if found == "xml":
+        raise CorpusError(f"{file.name} is {DESCRIPTIONS[found]}. Convert it to TMX or text, or name its `format`.")
+    return "tsv" if found == "text" and reading.columns else found
 
 
 @contextmanager
@@ -101,10 +92,10 @@ class RowReader:
             yield from side_by_side(names, [self._lines(*document, side) for side, document in enumerate(opened)])
 
     def _join(self, names: list[str], sides: Sequence[_Keyed], whole: bool) -> Iterator[Row]:
-        """By document and segment, or by message. Unless the sides must be `whole`, what only one has is left out."""
+        """By document and segment, or by message. What only one side has is left out, or refused if `whole`."""
         sources, targets = map(numbered, sides)
-        if whole and sources.keys() != targets.keys():
-            yield from side_by_side(names, [sources.values(), targets.values()])
+        if whole:
+            yield from zip(sources.values(), line_up(names[1], targets, names[0], [*sources]), strict=True)
             return
         self.skipped["unpaired"] += len(sources.keys() ^ targets.keys())
         yield from ((text, targets[key]) for key, text in sources.items() if key in targets)
@@ -113,7 +104,8 @@ class RowReader:
         from smtnmt.corpus.formats.gettext import Catalog, parse_mo, read_po
 
         if _format_of(file, reading) == "po":
-            catalog = Catalog.of(read_po(file.path, reading.encoding, self.tmp))
+            po = read_po(file.path, reading.encoding)
+            catalog = Catalog.of(po.messages, po.metadata, po.obsolete)
         else:
             catalog = parse_mo(file.name, b"".join(read_bytes(file.path)))
         self.skipped["unfinished"] += catalog.unfinished
@@ -125,7 +117,7 @@ class RowReader:
         with _naming(file):
             match _format_of(file, reading):
                 case "sgm":
-                    segments = sgm.parse_sgm(file.name, read_blocks(file.path, reading.encoding or "utf-8"))
+                    segments = sgm.parse_sgm(file.name, read_bytes(file.path), reading.encoding)
                     yield from ((segment.place, segment.text) for segment in sgm.first_versions(segments))
                 case "wmt-xml":
                     dataset = wmt_xml.parse_wmt_xml(file.name, read_bytes(file.path), reading.encoding)
@@ -171,13 +163,3 @@ class RowReader:
                     raise CorpusError(
                         f"{file.name} is {other}, and holds one language. Name a `source` and a `target`."
                     )
-
-
-def numbered(texts: _Keyed) -> dict[SegmentKey, str]:
-    """Ids may be absent or used again, so each key also says how often it has occurred."""
-    seen: Counter[object] = Counter()
-    found: dict[SegmentKey, str] = {}
-    for key, text in texts:
-        seen[key] += 1
-        found[key, seen[key]] = text
-    return found

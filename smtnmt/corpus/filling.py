@@ -2,24 +2,23 @@
 
 import gettext
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import polib
+from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import split_block
 from smtnmt.corpus.audit import is_english
-from smtnmt.corpus.formats.gettext import parse_po, read_po
-from smtnmt.corpus.formats.po_editing import EntryText, Form, split_entries
+from smtnmt.corpus.formats.gettext import read_po
+from smtnmt.corpus.formats.po_editing import PoEditor
+from smtnmt.corpus.formats.po_syntax import Form, Message, PoFile
 from smtnmt.text.messages import MessageTranslator, Translate
+from smtnmt.text.placeholders import format_languages
 from smtnmt.text.transform import primary_language
 
 _RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
 _NUMBERS = (*range(1, 201), 0, 1_000_000)
 _MOST_FORMS = 10
-_PRINTF_FLAGS = frozenset(["c-format", "python-format", "php-format", "perl-format", "objc-format"])
 
 
 class Plurals(NamedTuple):
@@ -28,10 +27,10 @@ class Plurals(NamedTuple):
     header: str
 
 
-def plurals_of(name: object, catalog: polib.POFile, language: str) -> Plurals:
+def plurals_of(name: object, catalog: PoFile, language: str) -> Plurals:
     """By the catalog's header or, in a template, by the language."""
     header = catalog.metadata.get("Plural-Forms", "")
-    if not header or "INTEGER" in header:
+    if not any(map(str.isdigit, header)):  # Such as `nplurals=INTEGER; plural=EXPRESSION;`.
         from babel import UnknownLocaleError
         from babel.messages.plurals import get_plural
 
@@ -51,7 +50,7 @@ def plurals_of(name: object, catalog: polib.POFile, language: str) -> Plurals:
     raise CorpusError(f"{name}: the header's Plural-Forms is faulty. Write it as in `nplurals=2; plural=(n != 1);`.")
 
 
-def _require_language(name: object, catalog: polib.POFile, language: str, advice: str) -> None:
+def _require_language(name: object, catalog: PoFile, language: str, advice: str) -> None:
     declared = catalog.metadata.get("Language", "")
     if declared and primary_language(declared.partition("@")[0]) != primary_language(language):
         raise CorpusError(f"{name} is a catalog of {declared}, but the model needs one of {language}. {advice}")
@@ -62,27 +61,31 @@ class Originals:
 
     def __init__(self, path: Path | None, language: str) -> None:
         self._language = language
-        self._entries: dict[tuple[str | None, str], Any] | None = None
+        self._entries: dict[tuple[str | None, str], Message] | None = None
         self._form: Callable[[int], int] = lambda number: int(number != 1)
         if path:
             if path.suffix == ".mo":
                 raise CorpusError(f"{path} is compiled. Give its .po file, which `msgunfmt` can make.")
             catalog = read_po(path)
             _require_language(path, catalog, language, "Give another with --source-catalog.")
-            self._entries = {(entry.msgctxt, entry.msgid): entry for entry in catalog if entry.translated()}
+            self._entries = {
+                (entry.msgctxt, entry.msgid): entry
+                for entry in catalog.messages
+                if all(entry.translations.values()) and "fuzzy" not in entry.flags
+            }
             if any(entry.msgid_plural for entry in self._entries.values()):
                 self._form = plurals_of(path, catalog, language).form
 
-    def text(self, entry: Any, number: int | None) -> str:
+    def text(self, entry: Message, number: int | None) -> str:
         """`number` chooses among plural forms. Empty if there is nothing."""
         if self._entries is None:
-            return str(entry.msgid_plural if number is not None and self._form(number) else entry.msgid)
+            return (entry.msgid_plural or "") if number is not None and self._form(number) else entry.msgid
         other = self._entries.get((entry.msgctxt, entry.msgid))
         if other is None or other.msgid_plural != entry.msgid_plural:
             return ""
-        return str(other.msgstr if number is None else other.msgstr_plural.get(self._form(number), ""))
+        return other.translations.get(None if number is None else self._form(number), "")
 
-    def warnings(self, entries: list[Any]) -> list[str]:
+    def warnings(self, entries: list[Message]) -> list[str]:
         if self._entries is not None or not is_english(" ".join(each.msgid for each in entries[:1000]), self._language):
             return []
         return [
@@ -92,51 +95,37 @@ class Originals:
 
 
 def fill_catalog(
-    name: object, text: str, originals: Originals, translate: Translate, language: str
+    name: object, catalog: PoFile, originals: Originals, translate: Translate, language: str
 ) -> tuple[list[str], list[str]]:
     """The catalog's lines, with what was filled marked as fuzzy, and what to tell the user."""
-    catalog, blocks = parse_po(name, text), split_entries(split_block(text))
     advice = "Name the one to translate from with --source-catalog, and pass the one to fill, or a template."
     _require_language(name, catalog, language, advice)
-    entries, messages = (
-        [entry for entry in catalog if not entry.obsolete],
-        [b for b in blocks if b.ids and not b.is_header],
-    )
-    if len(entries) != len(messages):
-        raise CorpusError(f"{name}: a message has no msgstr, or there are two headers. `msgfmt` names the line.")
+    entries, editor = catalog.messages, PoEditor(catalog)
     header = {"Language": catalog.metadata.get("Language") or language, "Content-Type": "text/plain; charset=UTF-8"}
     examples: list[int] = []
-    if any(entry.msgid_plural for entry in entries):
+    if any(entry.msgid_plural is not None for entry in entries):
         plurals = plurals_of(name, catalog, language)
         header["Plural-Forms"] = plurals.header
         examples = [next((n for n in _NUMBERS if plurals.form(n) == form), 2) for form in range(plurals.count)]
     gaps = [_gaps(entry, examples, originals) for entry in entries]
-    fillable = [
-        row for row in zip(entries, messages, gaps, strict=True) if row[2] and all(row[2].values()) and row[1].is_plain
-    ]
-    for printf in False, True:
-        rows = [row for row in fillable if printf == bool(_PRINTF_FLAGS.intersection(row[0].flags))]
-        done = iter(MessageTranslator(translate, printf)([source for *_, gap in rows for source in gap.values()]))
-        for entry, block, gap in rows:
-            spare = (form for form, old in entry.msgstr_plural.items() if not old and form >= len(examples))
-            block.set(dict.fromkeys(spare, "") | {form: next(done) for form in gap})
-            if not entry.fuzzy:
-                block.mark_fuzzy()
-    _update_header(blocks, catalog.metadata, header)
-    note = f"Filled {len(fillable):,} of {sum(map(bool, gaps)):,} empty messages, and marked them fuzzy."
-    return [line for block in blocks for line in block.lines()], [note, *originals.warnings(entries)]
+    fillable: dict[tuple[str, ...], list[tuple[Message, dict[Form, str]]]] = defaultdict(list)
+    for entry, gap in zip(entries, gaps, strict=True):
+        if gap and all(source and "\ufffd" not in source for source in gap.values()):
+            fillable[format_languages(entry.flags)].append((entry, gap))
+    for languages, rows in fillable.items():
+        done = iter(MessageTranslator(translate, languages)([source for _, gap in rows for source in gap.values()]))
+        for entry, gap in rows:
+            spare = (form for form, old in entry.translations.items() if form and not old and form >= len(examples))
+            editor.set(entry, dict.fromkeys(spare, "") | {form: next(done) for form in gap})
+            editor.mark_fuzzy(entry)
+    editor.update_header(header)
+    filled = sum(map(len, fillable.values()))
+    note = f"Filled {filled:,} of {sum(map(bool, gaps)):,} empty messages, and marked them fuzzy."
+    return editor.lines(), [note, *originals.warnings(entries)]
 
 
-def _gaps(entry: Any, examples: list[int], originals: Originals) -> dict[Form, str]:
+def _gaps(entry: Message, examples: list[int], originals: Originals) -> dict[Form, str]:
     """What to translate for each of an entry's empty forms. `examples` has a number for each plural form."""
-    if not entry.msgid_plural:
-        return {} if entry.msgstr else {None: originals.text(entry, None)}
-    return {form: originals.text(entry, n) for form, n in enumerate(examples) if not entry.msgstr_plural.get(form)}
-
-
-def _update_header(blocks: list[EntryText], old: dict[str, str], wanted: dict[str, str]) -> None:
-    if any(old.get(key, "").lower() != value.lower() for key, value in wanted.items()):
-        if not (header := next((block for block in blocks if block.is_header), None)):
-            blocks[0].comments.insert(0, "")
-            blocks.insert(0, header := EntryText(ids=['msgid ""']))
-        header.set({None: "".join(f"{key}: {value}\n" for key, value in (old | wanted).items())})
+    if entry.msgid_plural is None:
+        return {} if entry.translations[None] else {None: originals.text(entry, None)}
+    return {form: originals.text(entry, n) for form, n in enumerate(examples) if not entry.translations.get(form)}

@@ -4,21 +4,64 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import decode_blocks, split_block
-from smtnmt.corpus.documents import markup_format
+from smtnmt.corpus.recognition import DESCRIPTIONS, Recogniser
 from smtnmt.corpus.versions import parse_versions
 
 _NAME = "standard input"
 _SYSTEM = "smtnmt"
-_PROLOGUES = (b"<?xml ", b"<!DOCTYPE ")
+_FORMATS = ("text", "sgm", "wmt-xml", "po")
+_MOST_HELD_BYTES = 64 << 20
 
 
-def recognise(pieces: Iterator[bytes], form: str | None) -> tuple[str, Iterator[bytes]]:
-    start = next(pieces, b"")
-    if form is None and start.startswith(_PROLOGUES) and not markup_format(start):
-        start += next(pieces, b"")
-    form = form or markup_format(start)
-    return form if form in ("sgm", "wmt-xml", "po") else "text", chain([start], pieces)
+def recognise_stream(
+    pieces: Iterator[bytes], encoding: str | None, pauses: Callable[[], bool]
+) -> tuple[str, Iterator[bytes]]:
+    """The input's format, and all its pieces.
+
+    Empty lines and comments may start a document or plain text, so they are held back. If the input then `pauses`,
+    its writer may be waiting for an answer: they pass as text, and a document after them is refused.
+    """
+    recogniser, held = Recogniser(encoding), bytearray()
+    has_line = False
+    for piece in pieces:
+        held += piece
+        has_line = has_line or b"\n" in piece
+        if form := recogniser.feed(piece):
+            break
+        if len(held) > _MOST_HELD_BYTES or (has_line and not recogniser.declared_xml and pauses()):
+            return "text", chain([bytes(held)], _only_text(pieces, recogniser))
+    else:
+        form = recogniser.close()
+    _require_translatable(form)
+    return form, chain([bytes(held)], pieces)
+
+
+def _require_translatable(form: str) -> None:
+    if form not in _FORMATS:
+        raise CorpusError(
+            f"{_NAME} is {DESCRIPTIONS[form]}, which translating line by line would ruin. "
+            "Give plain text, SGM, WMT XML or a .po file, or insist with --input-format text."
+        )
+
+
+def _only_text(pieces: Iterator[bytes], recogniser: Recogniser) -> Iterator[bytes]:
+    """The remaining pieces, unless they show that the input is a document after all."""
+    piece = b""
+    for piece in pieces:
+        if form := recogniser.feed(piece):
+            break
+        yield piece
+    else:
+        form, piece = recogniser.close(), b""
+    _require_translatable(form)
+    if form != "text":
+        raise CorpusError(
+            f"{_NAME} turns out to be {DESCRIPTIONS[form]}, but its start was already answered as plain text. "
+            f"Discard the output, and give --input-format {form}."
+        )
+    yield from chain([piece], pieces)
 
 
 def source_lines(pieces: Iterator[bytes], form: str, encoding: str | None) -> Iterator[list[str]]:
@@ -42,7 +85,7 @@ def translate_stream(
     elif form == "sgm":
         from smtnmt.corpus.formats.sgm import first_versions, parse_sgm, write_sgm
 
-        segments = first_versions(parse_sgm(_NAME, decode_blocks(_NAME, pieces, encoding or "utf-8")))
+        segments = first_versions(parse_sgm(_NAME, pieces, encoding))
         yield list(write_sgm(segments, translate([segment.text for segment in segments]), language, _SYSTEM))
     else:
         from smtnmt.corpus.formats.wmt_xml import parse_wmt_xml, translate_wmt_xml
@@ -59,7 +102,7 @@ def translate_catalog(
 ) -> tuple[list[str], list[str]]:
     """The lines of the whole .po file, and what to tell the user about it."""
     from smtnmt.corpus.filling import Originals, fill_catalog
-    from smtnmt.corpus.formats.gettext import decode_po
+    from smtnmt.corpus.formats.gettext import load_po
 
     originals = Originals(source_catalog, languages[0])
-    return fill_catalog(_NAME, decode_po(_NAME, pieces, encoding), originals, translate, languages[1])
+    return fill_catalog(_NAME, load_po(_NAME, pieces, encoding), originals, translate, languages[1])

@@ -8,7 +8,8 @@ from typing import Literal
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import STDIN, decode_blocks, read_bytes, require_equal_lines, split_block
-from smtnmt.corpus.documents import SegmentKey, markup_format, numbered
+from smtnmt.corpus.recognition import DESCRIPTIONS, recognise
+from smtnmt.corpus.segment_ids import SegmentKey, line_up, numbered
 
 Role = Literal["src", "ref", "hyp"]
 type _Authored = tuple[str, tuple[str, str], str]  # The author, the document's and the segment's id, and the text.
@@ -26,41 +27,32 @@ class Version:
     source_keys: Sequence[SegmentKey] = ()  # WMT XML may have references for only some of its documents.
 
     def lined_up(self, pattern: Version) -> Sequence[str]:
-        """A line for each of `pattern`'s: by their ids if they share any, and else in order."""
+        """A line for each of `pattern`'s: by their ids if both have ids, and else in order."""
         keys = self.keys or (pattern.source_keys if len(pattern.source_keys) == len(self.lines) else ())
-        if not (keys and pattern.keys) or set(keys).isdisjoint(pattern.keys):
+        if not (keys and pattern.keys):
             require_equal_lines(self.name, len(self.lines), pattern.name, len(pattern.lines))
             return self.lines
         lines = dict(zip(keys, self.lines, strict=True))
-        allowed = {*pattern.keys, *pattern.source_keys}
-        faults = {
-            "lacks": [key for key in pattern.keys if key not in lines],
-            "adds": [key for key in keys if key not in allowed],
-        }
-        for verb, odd in faults.items():
-            if odd:
-                (document, segment), _ = odd[0]
-                raise CorpusError(
-                    f"{self.name} has {len(self.lines):,} segments and {pattern.name} has {len(pattern.lines):,}. It "
-                    f"{verb} {len(odd):,}, first segment {segment} of the document {document}. Make them agree."
-                )
-        return [lines[key] for key in pattern.keys]
+        return line_up(self.name, lines, pattern.name, pattern.keys, pattern.source_keys)
 
 
 def read_versions(given: str, role: Role, encoding: str | None = None, language: str | None = None) -> list[Version]:
-    """At least one."""
+    """The versions that a file holds: at least one."""
     from smtnmt.corpus.formats.xml import within_limit
 
     name = "standard input" if Path(given) == STDIN else given
     pieces = list(within_limit(name, read_bytes(Path(given))))
-    form = markup_format(b"".join(pieces[:2])) or ("sgm" if ".sgm" in Path(given).suffixes else "text")
+    form = recognise(pieces, encoding)
+    if form in ("text", "xml") and ".sgm" in Path(given).suffixes:
+        form = "sgm"
+    if form not in ("text", "sgm", "wmt-xml"):
+        raise CorpusError(f"{name} is {DESCRIPTIONS[form]}. Give plain text, SGM or WMT XML.")
     return parse_versions(name, pieces, form, role, encoding, language)
 
 
 def parse_versions(
     name: str, pieces: list[bytes], form: str, role: Role, encoding: str | None, language: str | None = None
 ) -> list[Version]:
-    blocks = decode_blocks(name, pieces, encoding or "utf-8")
     if form == "wmt-xml":
         from smtnmt.corpus.formats.wmt_xml import authored_segments, chosen_language, parse_wmt_xml
 
@@ -75,22 +67,22 @@ def parse_versions(
     if form == "sgm":
         from smtnmt.corpus.formats.sgm import parse_sgm
 
-        segments = [(segment.author, segment.place, segment.text) for segment in parse_sgm(name, blocks)]
+        segments = [(segment.author, segment.place, segment.text) for segment in parse_sgm(name, pieces, encoding)]
         return _by_author(name, segments, named=role == "hyp")
+    blocks = decode_blocks(name, pieces, encoding or "utf-8")
     return [Version(name, [line for block in blocks for line in split_block(block)])]
 
 
 def _by_author(name: str, segments: Iterable[_Authored], named: bool) -> list[Version]:
     """Unless they are `named` systems, the first authors of all documents make one version, and so on."""
     segments = list(segments)
-    authors: dict[str, list[str]] = defaultdict(list)
+    authors: dict[str, dict[str, int]] = defaultdict(dict)
     for author, (document, _), _ in segments:
-        if author not in authors[document]:
-            authors[document].append(author)
+        authors[document].setdefault(author, len(authors[document]))
     named = named and max(map(len, authors.values())) > 1
     groups: dict[object, list[tuple[tuple[str, str], str]]] = defaultdict(list)
     for author, place, text in segments:
-        groups[author if named else authors[place[0]].index(author)].append((place, text))
+        groups[author if named else authors[place[0]][author]].append((place, text))
     texts = {group: numbered(members) for group, members in groups.items()}
     return [
         Version(f"{name}:{group}" if named else name, [*text.values()], [*text], str(group))

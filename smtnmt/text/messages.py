@@ -7,21 +7,23 @@ from functools import cached_property
 from itertools import islice
 
 from smtnmt.text import codes
+from smtnmt.text.placeholders import MOVABLE, placeholder_pattern
+from smtnmt.text.tokenise import VERBATIM
 
 type Translate = Callable[[list[str]], list[str]]
 
-_NUMBER = r"(?:\d+|\*(?:\d+\$)?)?"
-_PRINTF = rf"%(?:\([^()]*\)|\d+\$)?[-+#0'FLAG]*{_NUMBER}(?:\.{_NUMBER})?(?:hh|ll|[hlLjzt])?[a-zA-Z@]"
-_BRACES = r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|[$%]?\{[^{}]*\}"
 _MARKUP = r"</?[A-Za-z][^<>]*>|&#?\w+;"
-# A lone percent sign or brace may be a fault in a format string, so it counts too.
-_CODE = rf"(%%|%[A-Z_]{{2,}}|{_PRINTF}|%\d+|{_BRACES}|\$[A-Za-z_]\w*|\$\d+|{_MARKUP}|{codes.CODE.pattern}|[%{{}}])"
-_MOVABLE = re.compile(r"%\(.*|%\d+(?:\$.*)?|%[A-Z_]{2,}|[$%]?\{+ *\w[^%]*|\$\w+|%%|[^%${}<][^%{]*")
-_SPLIT_BY_THE_TOKENISER = re.compile(r"%.*[ *'].*|%\d*\.\D.*")
-_LAYOUT = re.compile(r"(\A\s+|\s{2,}|[\n\r\t]|\s\Z)")
+_FREE_CODE = re.compile(r"[^%${}<~'@][^%{]*")  # Such as an option or a path, which may stand anywhere.
+_DIRECTIVE_WITH_LETTERS = re.compile(r"[%~][^a-zA-Z]*+[a-zA-Z].*")
+_LAYOUT = re.compile(r"(\A\s+|\s{2,}|\x1b\[[\d;]*+[A-Za-z]|[\x00-\x1f\x7f]|\s\Z)")
 _EDGES = re.compile(r"(\A\s|\s\Z)")
-_SHORTCUT = re.compile(r"(?P<head>[^_&%{$<\n]{0,60})(?P<mark>[_&])(?P<tail>[^\W\d_][^_&%{$<;\n]{0,60})")
+_SHORTCUT = re.compile(r"(?P<head>[^_&%{$<~\n]{0,60})(?P<mark>[_&])(?P<tail>[^\W\d_][^_&%{$<~;\n]{0,60})")
 _IDENTIFIER = re.compile(r"(?<!\w)(?:[a-z]{3,}_[a-z]{2,}|[A-Z]{2,}_[A-Z]{2,})(?!\w)")
+
+
+def _is_split_into_words(code: str) -> bool:
+    """Whether a model would take a directive's letters for a word, as in `% d`, and could make `% do` of it."""
+    return bool(_DIRECTIVE_WITH_LETTERS.fullmatch(code)) and not VERBATIM.fullmatch(code)
 
 
 def _between(separator: re.Pattern[str], texts: Sequence[str], translate: Translate) -> list[str]:
@@ -36,7 +38,7 @@ def _between(separator: re.Pattern[str], texts: Sequence[str], translate: Transl
 @dataclass(frozen=True)
 class MessageTranslator:
     translate: Translate
-    printf: bool = False  # Whether the messages are known to be format strings, in which `% d` is a placeholder.
+    languages: tuple[str, ...] = ()  # The format languages that the messages are known to be in.
 
     def __call__(self, messages: Sequence[str]) -> list[str]:
         """A menu label's shortcut mark goes before the same letter of its translation, or else before the first."""
@@ -52,7 +54,7 @@ class MessageTranslator:
 
     @cached_property
     def _code(self) -> re.Pattern[str]:
-        return re.compile(_CODE.replace("FLAG", " " * self.printf))
+        return re.compile(f"({placeholder_pattern(self.languages)}|{_MARKUP}|{codes.CODE.pattern})")
 
     def _lines(self, lines: list[str]) -> list[str]:
         """One whose codes do not survive is translated again piece by piece, with its codes where they were."""
@@ -64,7 +66,7 @@ class MessageTranslator:
             return self._checked(broken, lambda texts: _between(self._code, texts, pieces), list)
 
         def whole(texts: list[str]) -> list[str]:
-            risky = (any(map(_SPLIT_BY_THE_TOKENISER.fullmatch, self._code.findall(text))) for text in texts)
+            risky = (any(map(_is_split_into_words, self._code.findall(text))) for text in texts)
             return ["" if risk else text for risk, text in zip(risky, self.translate(texts), strict=True)]
 
         return self._checked(lines, whole, piecewise)
@@ -79,4 +81,5 @@ class MessageTranslator:
     def _codes(self, text: str) -> tuple[list[str], list[str]]:
         """Those whose order counts, and those that may move."""
         found = self._code.findall(text)
-        return [code for code in found if not _MOVABLE.fullmatch(code)], sorted(filter(_MOVABLE.fullmatch, found))
+        movable = {code for code in found if MOVABLE.fullmatch(code) or _FREE_CODE.fullmatch(code)}
+        return [code for code in found if code not in movable], sorted(code for code in found if code in movable)

@@ -66,3 +66,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         file.write(b"new")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old\n"]
+
+
+def test_carriage_returns_as_the_only_line_ends_are_refused(read):
+    with pytest.raises(CorpusError, match="carriage return alone"):
+        read(b"kot\rpies\r")

@@ -76,3 +76,17 @@ def test_an_altered_manifest_is_refused(trained, tmp_path, change, expected):
     manifest = shutil.copytree(trained.model, tmp_path / "model") / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | change))
     assert expected in refusal("translate", manifest.parent)
+
+
+def test_a_comment_on_a_pipe_is_answered_and_a_catalog_after_it_is_refused(trained):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([*SMTNMT, "translate", trained.model], **pipes) as process:
+        process.stdin.write(b"# 7\n")
+        assert process.stdout.readline() == b"# 7\n"
+        output, error = process.communicate(b'msgid "a"\nmsgstr ""\n')
+    assert (process.returncode, output) == (2, b"") and b"--input-format po" in error
+
+
+def test_a_translation_memory_is_refused_unless_it_is_called_text(trained):
+    assert "TMX" in refusal("translate", trained.model, text="<tmx>\n7\n")
+    assert smtnmt("translate", trained.model, "--input-format", "text", text="<tmx>\n7\n").stdout.endswith("\n7\n")

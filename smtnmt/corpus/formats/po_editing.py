@@ -2,67 +2,51 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
-import polib
+from smtnmt.base.files import split_block
+from smtnmt.corpus.formats.po_syntax import Form, Message, PoFile, quote
 
-_KEYWORD = re.compile(r"\s*(msgctxt|msgid_plural|msgid|msgstr)\s*(?:\[(\d+)\])?")
-_KNOWN_ESCAPES = re.compile(r'(?:[^\\]|\\[\\"ntr])*')
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
-
-type Form = int | None
-"""A plural form's number, or None for a message without plurals."""
+_LINE = re.compile(r"[^\n]+\n?|\n")
 
 
-@dataclass
-class EntryText:
-    comments: list[str] = field(default_factory=list)  # With any empty lines and obsolete entries before it.
-    ids: list[str] = field(default_factory=list)
-    translations: dict[Form, list[str]] = field(default_factory=dict)
+def _translation(form: Form, text: str) -> str:
+    parts = _LINE.findall(text)
+    if len(parts) > 1:
+        parts.insert(0, "")
+    return ("msgstr " if form is None else f"msgstr[{form}] ") + "\n".join(map(quote, parts))
 
-    @property
-    def is_plain(self) -> bool:
-        """False if it has escapes that polib misreads, such as `\\033`."""
-        lines = [*self.ids, *(line for each in self.translations.values() for line in each)]
-        return all(map(_KNOWN_ESCAPES.fullmatch, lines))
 
-    @property
-    def is_header(self) -> bool:
-        return "".join("".join(self.ids).replace('"', "").split()) == "msgid"
+class PoEditor:
+    def __init__(self, catalog: PoFile) -> None:
+        self._catalog = catalog
+        self._edits: list[tuple[int, int, str]] = []  # A span of the file, and the text to put there.
 
-    def set(self, texts: Mapping[Form, str]) -> None:
-        """An empty text removes its form."""
-        for form, text in texts.items():
-            keyword, parts = "msgstr" if form is None else f"msgstr[{form}]", _LINE.findall(text)
-            quoted = [f'"{polib.escape(part)}"' for part in [*[""] * (len(parts) > 1), *parts]]
-            self.translations[form] = [f"{keyword} {quoted[0]}", *quoted[1:]] if quoted else []
+    def set(self, message: Message, texts: Mapping[Form, str]) -> None:
+        """Gives a message these translations, beside its others. An empty text removes its form."""
+        forms = {form: self._catalog.text[start:end] for form, (start, end) in message.spans.items()}
+        forms |= {form: text and _translation(form, text) for form, text in texts.items()}
+        ordered = (forms[form] for form in sorted(forms, key=lambda form: form or 0))
+        spans = sorted(message.spans.values())
+        self._edits.append((spans[0][0], spans[-1][1], "\n".join(filter(None, ordered))))
 
-    def mark_fuzzy(self) -> None:
-        own = max((at + 1 for at, line in enumerate(self.comments) if line.startswith("#~")), default=0)
-        for at, line in enumerate(self.comments[own:], own):
-            if line.startswith("#,"):
-                self.comments[at] = f"#, fuzzy,{line[2:]}"
-                return
-        previous = (at for at, line in enumerate(self.comments[own:], own) if line.startswith("#|"))
-        self.comments.insert(next(previous, len(self.comments)), "#, fuzzy")
+    def mark_fuzzy(self, message: Message) -> None:
+        if "fuzzy" not in message.flags:
+            at = message.flags_at or message.start or 0
+            self._edits.append((at, at, " fuzzy," if message.flags_at else "#, fuzzy\n"))
+
+    def update_header(self, wanted: dict[str, str]) -> None:
+        old = self._catalog.metadata
+        if all(old.get(key, "").lower() == value.lower() for key, value in wanted.items()):
+            return
+        text = "".join(f"{key}: {value}\n" for key, value in (old | wanted).items())
+        if header := self._catalog.header:
+            self.set(header, {None: text})
+        else:
+            self._edits.insert(0, (0, 0, f'msgid ""\n{_translation(None, text)}\n\n'))
 
     def lines(self) -> list[str]:
-        forms = sorted(self.translations, key=lambda form: form or 0)
-        return [*self.comments, *self.ids, *(line for form in forms for line in self.translations[form])]
-
-
-def split_entries(lines: list[str]) -> list[EntryText]:
-    """For a file that polib has accepted. The last one holds only what follows the last message."""
-    entries = [EntryText()]
-    current = entries[-1].comments
-    for line in lines:
-        keyword = _KEYWORD.match(line)
-        if keyword and keyword[1] == "msgstr":
-            current = entries[-1].translations.setdefault(int(keyword[2]) if keyword[2] else None, [])
-        elif keyword or line.lstrip().startswith("#"):
-            if entries[-1].translations:
-                blank = [current.pop() for _ in range(len(current)) if not current[-1].strip()]
-                entries.append(EntryText(blank))
-            current = entries[-1].ids if keyword or entries[-1].ids else entries[-1].comments
-        current.append(line)
-    return entries if not entries[-1].ids else [*entries, EntryText()]
+        parts, done = [], 0
+        for start, end, text in sorted(self._edits, key=lambda edit: edit[0]):
+            parts += [self._catalog.text[done:start], text]
+            done = end
+        return split_block("".join([*parts, self._catalog.text[done:]]))

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
+from lxml import etree
+
 from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import declared_encoding, decode_blocks
 from smtnmt.corpus.formats.xml import within_limit
 
 _TAG = re.compile(r"<(/?)(seg|doc|srcset|refset|tstset)(?=[\s/>])([^<>]*)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'/]+))""")
+_COMMENT_OR_CDATA = re.compile(r"<!--(?:(?!<!--|-->).)*+-->|<!\[CDATA\[((?:(?!<!\[CDATA\[|\]\]>).)*+)\]\]>", re.DOTALL)
 # Only XML's own: a bare `&copy=1` in an address is text.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
@@ -35,12 +39,28 @@ def _unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
+def _as_text(section: re.Match[str]) -> str:
+    """A CDATA section's text, or only a comment's line breaks, so that line numbers hold."""
+    return "\n" * section[0].count("\n") if section[1] is None else escape(section[1])
+
+
 def _attributes(text: str) -> dict[str, str]:
     return {name.lower(): _unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(text)}
 
 
-def parse_sgm(name: object, blocks: Iterable[str]) -> list[Segment]:
-    text = "".join(within_limit(name, blocks))
+def _charset(content: bytes) -> str:
+    """That of the XML declaration, or else UTF-8. The rest of the file may not be sound, so lxml gets only that."""
+    try:
+        declaration = b"".join(content[:200].partition(b"?>")[:2])
+        return etree.fromstring(declaration + b"<a/>").getroottree().docinfo.encoding or "utf-8"
+    except etree.XMLSyntaxError:
+        return "utf-8"
+
+
+def parse_sgm(name: object, pieces: Iterable[bytes], encoding: str | None) -> list[Segment]:
+    content = b"".join(within_limit(name, pieces))
+    text = "".join(decode_blocks(name, [content], encoding or declared_encoding(name, _charset(content))))
+    text = _COMMENT_OR_CDATA.sub(_as_text, text)
 
     def fault(at: int, cause: str) -> CorpusError:
         return CorpusError(f"{name}, line {text.count(chr(10), 0, at) + 1}: {cause}. Mend the file.")
