@@ -12,8 +12,9 @@ from tempfile import mkdtemp
 from typing import IO, NamedTuple
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
+from smtnmt.text.languages import same_language
 
-_ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tzst|tar(\.\w+)?)$", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tzst|tar(\.(gz|bz2?|xz|lzma|zstd?))?)$", re.IGNORECASE)
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|README|LICEN[SC]E)")
 _SHOWN_MEMBERS = 12
 
@@ -25,6 +26,17 @@ class Located(NamedTuple):
 
 def is_archive(name: str) -> bool:
     return _ARCHIVE.search(name) is not None
+
+
+def is_text_in(file: Located, language: str) -> bool:
+    """Whether a name that ends like an archive's ends in the language's code, as Rarámuri's `train.tar` does."""
+    ending = _ARCHIVE.search(file.name)
+    if not (ending and same_language(ending[1].partition(".")[0], language)):
+        return False
+    try:
+        return not (tarfile.is_tarfile(file.path) or zipfile.is_zipfile(file.path))
+    except OSError, EOFError:  # Reading it will name the fault.
+        return True
 
 
 @contextmanager
@@ -55,8 +67,10 @@ def list_members(archive: Located) -> list[str]:
 def unpack(archive: Located, patterns: Sequence[str], languages: Sequence[str], tmp: Path) -> list[Located]:
     """The members that `patterns` name or, without any, the one member, or one for each language by its name.
 
-    A pattern may lead into an archive inside the archive.
+    A pattern may lead into an archive inside the archive. A text that is only named like an archive comes back itself.
     """
+    if not patterns and any(is_text_in(archive, language) for language in languages):
+        return [archive]
     found = []
     with _members(archive) as members:
         names = [name for name in members if not _CLUTTER.search(name)]
@@ -70,6 +84,8 @@ def unpack(archive: Located, patterns: Sequence[str], languages: Sequence[str], 
 
 
 def _match(archive: Located, names: list[str], pattern: str) -> tuple[str, str]:
+    if pattern in names:
+        return pattern, ""
     parts = PurePosixPath(pattern).parts
     cut = next((at + 1 for at, part in enumerate(parts[:-1]) if is_archive(part)), len(parts))
     wanted = "/".join(parts[:cut])

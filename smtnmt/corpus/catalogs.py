@@ -9,6 +9,7 @@ from zipfile import ZipFile
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.formats.gettext import parse_mo
 from smtnmt.corpus.parallel import Pair
+from smtnmt.text.languages import parse_code, same_language
 
 # Compiled catalogs only: some wheels ship no others, and they hold no fuzzy, obsolete or untranslated entries.
 _CATALOG = re.compile(r"(?P<folder>.*)/(?P<locale>[^/]+)/LC_MESSAGES/(?P<domain>[^/]+)\.mo")
@@ -57,11 +58,12 @@ def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:
 
 def _catalogs(members: Iterable[str], language: str) -> dict[str, str]:
     """The file of each catalog in `language`. For `pt` that is the locale `pt`, else `pt_PT`, else any `pt_XX`."""
-    language = language.lower().replace("-", "_")
+    wanted = parse_code(language)
     found = []
     for match in filter(None, map(_CATALOG.fullmatch, members)):
-        locale = match["locale"].lower()
-        if re.fullmatch(rf"{re.escape(language)}(_[a-z]{{2}})?", locale):
-            preference = (locale == language, locale == f"{language}_{language}")
+        locale = parse_code(match["locale"])
+        is_variety = locale.variant == wanted.variant and wanted.region in ("", locale.region)
+        if is_variety and same_language(match["locale"], language):
+            preference = (locale == wanted, locale.region == wanted.language.upper())
             found.append((f"{match['folder']}/{match['domain']}", preference, match[0]))
     return {catalog: member for catalog, _, member in sorted(found)}

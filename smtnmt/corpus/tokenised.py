@@ -5,12 +5,11 @@ from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_blocks, split_block
-from smtnmt.text.whitespace import plain_spaces
 
 
 def read_tokenised_blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Blocks of whole lines in which only ASCII spaces part the words."""
-    return map(plain_spaces, read_blocks(path, encoding))
+    """Blocks of whole lines with spaces between the words. As in Moses, only an ASCII space or a tab parts two."""
+    return (block.replace("\t", " ") for block in read_blocks(path, encoding))
 
 
 def read_tokenised_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:

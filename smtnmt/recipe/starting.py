@@ -10,6 +10,7 @@ import yaml
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import write_lines
 from smtnmt.base.machine import Resources
+from smtnmt.corpus.archives import Located, is_archive, is_text_in
 from smtnmt.engine import Store
 from smtnmt.engine.step import in_order
 from smtnmt.recipe.data_file import DataFile
@@ -17,18 +18,21 @@ from smtnmt.recipe.job import check_files
 from smtnmt.recipe.loading import validate
 from smtnmt.recipe.names import DATA, RECIPE
 from smtnmt.recipe.nodes import Source, parse
+from smtnmt.text.languages import parse_code
 
 _CODE_AT_END = re.compile(
-    r"(?:^|\.)([a-z]{2,3}(?:[-_][A-Z]\w{1,3})?)(?:\.(?:txt|sgm|xml|po|mo))?(?:\.(?:gz|bz2|xz|zst))?$"
+    r"(?:^|\.)([a-z]{2,3}(?:[-_][A-Z]\w{1,3}){0,2})(?:\.(?:txt|sgm|xml|po|mo))?(?:\.(?:gz|bz2|xz|zst))?$"
 )
-_NO_LANGUAGES = {"txt", "tsv", "csv", "tmx", "sgm", "xml", "po", "mo", "gz", "xz", "zst", "zip", "tgz", "tar"}
+_NO_LANGUAGES = {"txt", "tsv", "csv", "tmx", "sgm", "xml", "po", "mo", "gz", "xz", "zst", "zip"}
 _NO_LANGUAGES |= {"src", "tgt", "trg", "ref", "tok", "raw"}
 
 
 def _ending(file: Path | None) -> str | None:
     """The language that a file's name shows."""
     found = _CODE_AT_END.search(file.name) if file else None
-    return found[1] if found and found[1] not in _NO_LANGUAGES else None
+    if not (file and found) or found[1] in _NO_LANGUAGES:
+        return None
+    return found[1] if not is_archive(file.name) or is_text_in(Located(file, file.name), found[1]) else None
 
 
 def _flow(value: object) -> str:
@@ -50,7 +54,7 @@ def start_project(
     if not (source and target):
         raise RecipeError("The files' names do not show the languages. Give them, as in --source cs --target pl.")
     for files in corpus, dev, test:
-        if list(map(_ending, files)) == [target, source]:
+        if [parse_code(_ending(file) or "") for file in files] == [parse_code(target), parse_code(source)]:
             raise RecipeError(f"{files[0]} and {files[1]} seem swapped. Give the {source} file first.")
     for name in DATA, RECIPE:
         if os.path.lexists(folder / name):

@@ -31,10 +31,11 @@ def _gather(texts: Iterable[Path], out: Path, encoding: str) -> Path:
         for path in texts:
             lines = 0
             for block in read_tokenised_blocks(path, encoding):
+                block = block.replace("\r", " ").replace("\0", " ")  # KenLM parts words at these too.
                 if reserved := _RESERVED.search(block):
                     raise reserved_word_error(path, lines + block.count("\n", 0, reserved.start()) + 1, reserved[0])
                 lines += block.count("\n")
-                has_words = has_words or not block.isspace()
+                has_words = has_words or bool(block.strip(" \n"))
                 file.write(block.encode())
     if not has_words:
         raise CorpusError(f"{', '.join(map(str, texts))}: no words, so no language model can use it. Add some text.")

@@ -37,7 +37,9 @@ def tune(
 
     A token that ends in `joiner` makes one word with the next, in hypotheses and references.
     """
-    if not any(source.strip() and reference.strip() for source, reference in zip(sources, references, strict=True)):
+    if not any(
+        source.strip(" ") and reference.strip(" ") for source, reference in zip(sources, references, strict=True)
+    ):
         raise TrainingError("The tuning set has no pair with text on both sides. Give it some sentences.")
     free = [feature.tuned for feature in model.features for _ in feature.weights]
     smooth = options.method == "expected"

@@ -8,7 +8,7 @@ from functools import cache
 
 from smtnmt.base.errors import ToolError
 from smtnmt.base.extras import require
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import primary_language
 
 _NO_AUDIO, _RETURN_ERRORS, _UTF8, _IPA = 1, 0x8000, 1, 2
 # Stress, spaces, and the flags with which it switches language for a loan word.

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import batched, chain
 from typing import Any, Self
 
-from smtnmt.text.transform import Transform, primary_language
+from smtnmt.text.languages import primary_language
+from smtnmt.text.transform import Transform
 
 _UPPER_QUOTE = re.compile("[“”]")
 _TOKENS_AT_ONCE = 1000  # sacremoses truecases a line in quadratic time.

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from typing import Any
 
-from smtnmt.text.transform import Transform, primary_language
+from smtnmt.text.languages import standard_letters
+from smtnmt.text.transform import Transform
 from smtnmt.text.whitespace import SPACES
 
 _INVISIBLE = str.maketrans(SPACES, " " * len(SPACES), "\N{SOFT HYPHEN}\N{BYTE ORDER MARK}")
-_CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
 _LONG = 1000
 _STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
 
@@ -31,11 +31,11 @@ class Normaliser(Transform):
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._romanian = primary_language(language) in {"ro", "ron"}
+        self._letters = standard_letters(language)
 
     def forward(self, lines: list[str]) -> list[str]:
-        if self._romanian:
-            return [normalise(line).translate(_CEDILLA_TO_COMMA) for line in lines]
+        if self._letters:
+            return [normalise(line).translate(self._letters) for line in lines]
         return list(map(normalise, lines))
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:

@@ -2,23 +2,10 @@
 
 import re
 
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import quotation_marks, spaces_quotations
 
 DOUBLE_QUOTES = '"„“”«»'
 _QUOTE = re.compile(f"[{DOUBLE_QUOTES}]")
-# The pairs that a language uses, its usual one first.
-_STYLES = {
-    "bg cs et is ka lt mk": ["„“"],
-    "de sk sl sr": ["„“", "»«"],
-    "bs hr hu pl ro": ["„”"],
-    "be ru uk": ["«»", "„“"],
-    "ca el es eu gl it nb nn no oc pt": ["«»", "“”"],
-    "fr": ["«»"],
-    "da": ["»«", "„“"],
-    "fi sv": ["””"],
-}
-_BY_LANGUAGE = {language: pairs for languages, pairs in _STYLES.items() for language in languages.split()}
-_SPACED_LANGUAGES = {"fr"}
 
 
 def match_quotes(line: str, source: str, language: str) -> str:
@@ -29,8 +16,7 @@ def match_quotes(line: str, source: str, language: str) -> str:
     plain = [mark == '"' for mark in _QUOTE.findall(source)]
     if len(plain) != len(marks):
         plain = plain[:1] * len(marks) if len(set(plain)) == 1 else [mark == '"' for mark in marks]
-    language = primary_language(language)
-    pairs = _BY_LANGUAGE.get(language, ["“”"])
+    pairs, spaced = quotation_marks(language), spaces_quotations(language)
     opening, closing = tuple(next((pair for pair in pairs if pair[0] == marks[0]), pairs[0]))
     parts, is_open = _QUOTE.split(line), False
     for at, (mark, stays_plain) in enumerate(zip(marks, plain, strict=True)):
@@ -38,7 +24,7 @@ def match_quotes(line: str, source: str, language: str) -> str:
         is_open = not before if bool(before) != bool(after) else not is_open
         if stays_plain and mark == '"':
             continue
-        space = " " * (language in _SPACED_LANGUAGES and not stays_plain)
+        space = " " * (spaced and not stays_plain)
         if is_open:
             marks[at], parts[at + 1] = ('"' if stays_plain else opening) + space, parts[at + 1].lstrip()
         else:

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from typing import Any
 
+from smtnmt.text.languages import elides
 from smtnmt.text.quotes import DOUBLE_QUOTES
 from smtnmt.text.tokens import Token, default_spacing, read_token, write_token
-from smtnmt.text.transform import TokenCache, Transform, primary_language
+from smtnmt.text.transform import TokenCache, Transform
 
 # No pattern may scan one stretch of text from many starting points: time must stay linear in a line's length.
 _URL = r"""(?:\b[A-Za-z]{2,16}://|\bwww\.)(?:[^\s<>"„“”‚‘’«»()\[\]]|\(\w*\))+(?<![.,:;!?…'])"""
@@ -24,7 +25,6 @@ _WORD = rf"(?:(?<![^(])[-+−](?=\d))?{_LETTERS}(?:(?:[-.]|(?<=\d)[,:](?=\d)){_L
 _NUMBER = re.compile(r"[-+−]?\d[\d.,:]*")
 _ELIDED = r"[^\W\d_]+['’](?=[^\W\d_])"  # l' eau
 _ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego
-_ELIDING_LANGUAGES = {"ca", "cat", "fr", "fra", "it", "ita"}
 
 
 class Tokeniser(Transform):
@@ -34,7 +34,7 @@ class Tokeniser(Transform):
 
     def __init__(self, language: str) -> None:
         self.language = language
-        clitic = _ELIDED if primary_language(language) in _ELIDING_LANGUAGES else _ENDING
+        clitic = _ELIDED if elides(language) else _ENDING
         self._token = re.compile(rf"({VERBATIM.pattern}|{clitic})|({_WORD})|([.!?…]+|.)")
         self._chunks = TokenCache(self._tokenise_chunk)
 

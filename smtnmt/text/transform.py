@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from smtnmt.base.files import write_lines
+from smtnmt.text.languages import primary_language as primary_language
 
 _MOST_CACHED = 200_000
 _LONGEST_CACHED = 100
@@ -56,8 +57,3 @@ class TokenCache(dict[str, str]):
         """Applies the function to each stretch between white space."""
         look_up = self.__getitem__
         return [" ".join(map(look_up, line.split())) for line in lines]
-
-
-def primary_language(code: str) -> str:
-    """`pt` for `pt`, `pt-BR` and `pt_BR`."""
-    return str.lower(code).replace("_", "-").partition("-")[0]

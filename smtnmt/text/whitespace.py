@@ -1,13 +1,5 @@
-"""The one definition of white space: Unicode's, and every control character. Only a line feed ends a line."""
-
-import re
+"""White space in raw text: Unicode's, and every control character. Only a line feed ends a line."""
 
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]
 _SEPARATORS = [0x20, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000]
 SPACES = "".join(map(chr, _CONTROLS + _SEPARATORS))
-_UNUSUAL = re.compile("[" + SPACES.replace(" ", "").replace("\n", "") + "]")
-
-
-def plain_spaces(block: str) -> str:
-    """`block` with every white-space character but the line feed turned into an ASCII space."""
-    return _UNUSUAL.sub(" ", block)

@@ -97,6 +97,22 @@ def test_lm_interpolates_only_with_a_tuning_text(folder):
     assert "line 2: the word <s>" in refusal("lm", write(folder / "bad", ["a<s>", "a <s>"]), "--out", folder / "bad.lm")
 
 
+def test_stages_part_words_as_moses_does(tmp_path):
+    words = ["\x8f", "a\u00a0b", "c\u2028d", "e\x0cf", "\u3000"]
+    source = write(tmp_path / "a", ["\t".join(words), *words])
+    target = write(tmp_path / "b", [" ".join(words).upper(), *map(str.upper, words)])
+    links = smtnmt("align", source, target).stdout.splitlines()
+    assert links == ["0-0 1-1 2-2 3-3 4-4", *["0-0"] * 5]
+    smtnmt("extract", source, target, write(tmp_path / "links", links), "--moses-out", tmp_path, "--reordering", "none")
+    assert any(line.startswith("a\u00a0b ||| A\u00a0B ||| ") for line in lines_of(tmp_path / "phrase-table.gz"))
+    smtnmt("lm", target, "--order", 2, "--out", tmp_path / "lm.arpa")
+    assert {line.split("\t")[1] for line in lines_of(tmp_path / "lm.arpa") if "\t" in line} > set(lines_of(target)[1:])
+    features = ["PhraseDictionaryMemory name=T num-features=4 path=phrase-table.gz", "KENLM name=L path=lm.arpa"]
+    ini = write(tmp_path / "moses.ini", ["[feature]", *features, "[weight]", "T= 1 1 1 1", "L= 1"])
+    assert smtnmt("decode", "-f", ini, "-i", source).stdout == target.read_text()
+    assert "BLEU 100.00" in smtnmt("tune", "-f", ini, source, target, "--out", tmp_path / "tuned.ini").stderr
+
+
 def test_tune_mends_bad_weights(folder, tmp_path):
     weight = next(line for line in lines_of(folder / "moses.ini") if line.startswith("Distortion0="))
     edit(folder / "moses.ini", weight, "Distortion0= -1")

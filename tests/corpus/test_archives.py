@@ -1,6 +1,6 @@
 import zipfile
 
-from command import tgz
+from command import refusal, smtnmt, tgz, write
 
 from smtnmt.corpus.archives import Located, unpack
 
@@ -19,3 +19,11 @@ def test_no_members_name_leads_out_of_the_folder(tmp_path):
         "a.tgz",
         "a.zip",
     }
+
+
+def test_init_tells_raramuri_from_an_archive(tmp_path):
+    source = write(tmp_path / "train.es", ["agua"])
+    (tmp_path / "train.tar").write_bytes(tgz({"a": b"bawi\n"}))
+    assert "--target" in refusal("init", source, "train.tar", cwd=tmp_path)
+    smtnmt("init", source, write(tmp_path / "train.tar", ["bawí"]), cwd=tmp_path)
+    assert "target: tar" in (tmp_path / "data.yaml").read_text()

@@ -40,8 +40,8 @@ def table(row):
     return "".join(row.format(*pair, number=number) + "\n" for number, pair in enumerate(PAIRS))
 
 
-def quoted(cell):
-    return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
+def quoted(cell, delimiter="\t"):
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell or delimiter in cell else cell
 
 
 UNITS = "".join(
@@ -62,6 +62,9 @@ FORMS = {
     "tsv with varieties": {"a.tsv": "pl-PL\tcs_CZ\n" + table("{1}\t{0}")},
     "tsv with named ids": {"a.tsv": "src_id\ttgt_id\ttgt_text\tsrc_text\n" + table("{number}\t7\t{1}\t{0}")},
     "tsv with ids and scores": {"a.txt": table("doc{number}\t{}\t{}\t0.9\thttps://a.org/x")},
+    "tsv with countries": {"a.tsv": "PL\tCZ\n" + table("{1}\t{0}")},
+    "tsv under a title": {"a.tsv": "Corpus\nExported\t2024\n\npol\tces\n" + table("{1}\t{0}")},
+    "csv": {"a.csv": "pl;cs\n" + "".join(f"{quoted(b, ';')};{quoted(a, ';')}\n" for a, b in PAIRS)},
     "tsv from a spreadsheet": {"a.tsv": "".join(f"{quoted(a)}\t{quoted(b)}\t\r\n" for a, b in PAIRS)},
     "tmx": {"a.tmx": f'<?xml version="1.0"?>\n<!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx><body>{UNITS}</body></tmx>'},
     "sgm": {f"a.{code}.sgm": f'<srcset>\n<DOC docid="d">\n{segments(side)}</DOC></srcset>' for side, code in LANGUAGES},
@@ -182,6 +185,75 @@ def test_a_tab_inside_a_text_never_shifts_a_pair(read):
     with pytest.raises(CorpusError, match=r"line 102: 3 cells.*`columns: \[1, 2\]`"):
         read(stray)
     assert len(read(stray, columns=("1", "2"))) == 101
+
+
+@pytest.mark.parametrize("before", [0, 3, 1200])
+@pytest.mark.parametrize("row", ["{}\t{}", "7\t{}\t{}", "{}\t{}\t0.9"])
+@pytest.mark.parametrize("pair", [("Uložit\tCtrl+S", "Zapisz\tCtrl+S"), ("a", "b\nc"), ("a\nb", "c"), ('"a"', 'b "c"')])
+def test_a_spreadsheets_quoted_cells_stay_whole(read, before, row, pair):
+    plain = [(f"věta {number} je", f"zdanie {number} jest") for number in range(before + 3)]
+    pairs = [*plain[:before], pair, *plain[before:]]
+    cells = [['"' + cell.replace('"', '""') + '"' if len(cell) > 1 else cell for cell in pair]]
+    assert (
+        read({"a.tsv": "".join(row.format(*each) + "\n" for each in plain[:before] + cells + plain[before:])}) == pairs
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ('"Ahoj\tCześć\nsvěte"\tświecie\n', "line 4: a quotation mark may be text"),
+        ('"a\tb"\tc\n"Ano," řekl\tTak\n', "line 4: a quoted cell holds"),
+        ('a\t"b\nc"\n"Ano," řekl\tTak\n', "line 4: a quoted cell holds"),
+        ("dobrý\tden\tdzień dobry\n", "3 columns hold text"),
+    ],
+)
+def test_an_ambiguous_table_is_refused(read, rows, expected):
+    with pytest.raises(CorpusError, match=expected):
+        read({"a.tsv": "pes\tpies\nkočka\tkot\nkůň\tkoń\n" + rows})
+
+
+@pytest.mark.parametrize("header", ["Polsky\tČesky", "pl\ten", "Polish\tSlovak"])
+def test_an_unclear_header_is_refused(read, header):
+    with pytest.raises(CorpusError, match="line 1: this seems to be a header"):
+        read({"a.tsv": f"{header}\n" + table("{1}\t{0}")})
+
+
+def memory(*units):
+    variants = ("".join(f'<tuv xml:lang="{code}"><seg>{text}</seg></tuv>' for code, text in u.items()) for u in units)
+    return {"a.tmx": "<tmx><body>" + "".join(f"<tu>{unit}</tu>" for unit in variants) + "</body></tmx>"}
+
+
+@pytest.mark.parametrize(
+    ("segment", "expected"),
+    [
+        ('To <g id="1">nikdy <mrk>ne</mrk></g>.', "To nikdy ne."),
+        ("první<ph>&lt;br/&gt;</ph>druhý", "první druhý"),
+        ('Konec.<x id="1"/>Další<ph>{1}</ph>.', "Konec. Další."),
+        ("a<ept>&lt;/li></ept><bpt>&lt;li></bpt>b", "a b"),
+        ("<bpt>&lt;b></bpt>S<ept>&lt;/b></ept>ou<ph>&lt;i></ph>b<!-- x -->or", "Soubor"),
+        ("<ph/>R<ph>&amp;amp;</ph>D <ph>&lt;br></ph>x", "R&D x"),
+    ],
+)
+def test_inline_markup_of_tmx_keeps_the_words(read, segment, expected):
+    assert read(memory({"cs": segment, "pl": "x"})) == [(expected, "x")]
+
+
+def test_another_script_is_another_language(read):
+    both = memory({"sr-Cyrl": "да", "sr-Latn-RS": "da", "eng": "yes"}, {"sr-Cyrl": "не", "eng": "no"})
+    assert read(both, ("sr-Latn", "en")) == [("da", "yes"), ("", "no")]
+    with pytest.raises(CorpusError, match="its languages are: en, sr-Cyrl"):
+        read(memory({"sr-Cyrl": "да", "en": "yes"}), ("sr-Latn", "en"))
+    for header in "sr-Cyrl\tsr_Latn\ten", "Serbian (Cyrillic)\tSerbian (Latin)\tEnglish":
+        assert read({"a.tsv": f"{header}\nда\tda\tyes\n"}, ("sr-Latn", "en")) == [("da", "yes")]
+    with pytest.raises(CorpusError, match="does not name sr-Latn"):
+        read({"a.tsv": "sr-Cyrl\ten\nда\tyes\n"}, ("sr-Latn", "en"))
+
+
+@pytest.mark.parametrize("packing", PACKINGS)
+def test_a_language_whose_code_is_an_archives_ending(read, packing):
+    files = PACKINGS[packing]({"train.es": lines(0).encode(), "train.tar": lines(1).encode()})
+    assert read(files, ("es", "tar")) == PAIRS
 
 
 def test_wmt_xml_that_could_mislead(read):

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from smtnmt.text.normalise import Normaliser, normalise
-from smtnmt.text.whitespace import SPACES, plain_spaces
+from smtnmt.text.whitespace import SPACES
 
 
 def test_white_space_is_unicodes_and_the_controls():
@@ -12,10 +12,9 @@ def test_white_space_is_unicodes_and_the_controls():
     assert set(SPACES) == {char for char in everything if char.isspace() or unicodedata.category(char) == "Cc"}
 
 
-def test_every_stage_agrees_on_white_space():
+def test_any_white_space_parts_words():
     for space in SPACES:
         assert normalise(f"{space}kot{space}{space}pies{space}") == "kot pies"
-        assert plain_spaces(f"kot{space}pies\n") == ("kot\npies\n" if space == "\n" else "kot pies\n")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """CSV files of numbers for language pairs: a row for each pair, or sources down and targets across."""
 
-import csv
 import math
 from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines
+from smtnmt.base.tables import read_table
 
 type LanguagePair = tuple[str, str]
 type PairTable = dict[LanguagePair, dict[float | None, float]]
@@ -17,13 +17,8 @@ _SYNONYMS = {"src": "source", "tgt": "target", "trg": "target", "%": "percent", 
 
 
 def read_pair_table(path: Path) -> PairTable:
-    lines = list(read_lines(path))
-    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in lines) + (mark != ",") / 2)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    except csv.Error as cause:
-        raise CorpusError(f"{path}, line {reader.line_num}: {cause}. Save it as CSV.") from None
+    lines = ["" if line.startswith("#") else line for line in read_lines(path)]
+    rows = [(line, [cell.strip() for cell in cells]) for line, cells in read_table(path, lines)]
     # A title or a comment fills one cell at most.
     rows = [(line, row) for line, row in rows if sum(map(bool, row)) > 1 and not row[0].startswith("#")]
     if len(rows) < 2:

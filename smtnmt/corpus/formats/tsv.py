@@ -1,18 +1,16 @@
-"""Tab-separated pairs, with or without a header, further columns or a spreadsheet's quoting."""
+"""Tab-separated pairs, with or without a header or further columns, and CSV with a header."""
 
-import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import MAX_LINE_CHARACTERS, read_lines
-from smtnmt.corpus.formats.header import named_columns
+from smtnmt.base.tables import FileLines, Row, read_table
+from smtnmt.corpus.formats.header import find_header, refuse_unclear_header
 
 _SAMPLE = 1000
-_STRAY_SHARE = 0.02  # A third cell that is rarer than this is no column, but a tab inside a text.
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _NOT_TEXT = re.compile(r"[\W\d_]*|\S*(?:\d|://)\S*")  # Scores, ids, addresses.
 
 
@@ -25,76 +23,67 @@ def read_tsv(
     header: bool | None,
 ) -> Iterator[tuple[str, ...]]:
     """A cell for each language. `columns` are numbers from 1, or names in the header. A short row gives empty cells."""
-    lines = read_lines(path, encoding)
-    start = list(islice(lines, _SAMPLE))
-    rows = _rows(path, chain(start, lines), start)
+    lines = FileLines(path, encoding)
+    has_tabs = any("\t" in line for line in islice(lines, _SAMPLE))
+    rows = read_table(path, lines, "\t" if has_tabs else ";,", prose=has_tabs)
     sample = list(islice(rows, _SAMPLE))
-    first = next((number for number, row in enumerate(sample) if sum(map(bool, map(str.strip, row))) > 1), None)
-    if first is None:
+    numbered = all(column.isdecimal() for column in columns)
+    named = find_header(sample, languages, roles, () if numbered else columns)
+    first = named.row if named else next((row for row in sample if row.filled > 1), None)
+    # Any text has commas, so only a header or `columns` shows that they part cells.
+    if first is None or not (has_tabs or named or columns):
         raise CorpusError(
-            f"{path}: no line has two cells with a tab between them. "
-            "Save it as tab-separated text, or name two files as `source` and `target`."
+            f"{path}: no line has two cells with a tab between them. Save it as tab-separated text, give it a header "
+            f"that names {' and '.join(languages)}, or name two files as `source` and `target`."
         )
-    named = named_columns(sample[first], languages, roles, columns)
-    # Cells that the next row repeats are no header, but columns of language codes.
-    for row in sample[first + 1 : first + 2] if named else ():
-        if named and all(row[place : place + 1] == [sample[first][place]] for place in named):
-            named = None
     if header is None:
         header = named is not None
-    body = sample[first + 1 :] if header else sample
-    if columns and not all(column.isdecimal() for column in columns):
-        if named is None:
-            raise CorpusError(f"{path}, line {first + 1}: the header lacks {' or '.join(columns)}. Check `columns`.")
-        places = named
-    elif columns:
-        places = [int(column) - 1 for column in columns]
-        if not all(0 <= place < max(map(len, sample)) for place in places):
-            raise CorpusError(f"{path} has {max(map(len, sample))} columns, numbered from 1. Check `columns`.")
+        if not (named or columns):
+            refuse_unclear_header(path, sample, languages)
+    body = [row for row in sample if not header or row.line > first.line]
+    if columns and numbered:
+        places, widest = [int(column) - 1 for column in columns], max(len(row.cells) for row in sample)
+        if not all(0 <= place < widest for place in places):
+            raise CorpusError(f"{path} has {widest} columns, numbered from 1. Check `columns`.")
+    elif columns and not named:
+        raise CorpusError(f"{path}, line {first.line}: the header lacks {' or '.join(columns)}. Check `columns`.")
     else:
-        places = named or _text_columns(path, body, len(languages))
+        places = named.places if named else _text_columns(path, body, len(languages))
     last = max(places)
-    only_pairs = not columns and sorted(places) == [0, 1] and sum(map(_has_more, sample)) <= len(sample) * _STRAY_SHARE
-    for number, row in enumerate(chain(body, rows), 1 + len(sample) - len(body)):
-        if only_pairs and _has_more(row) and len(row := [cell for cell in row if cell.strip()]) > 2:
-            raise CorpusError(
-                f"{path}, line {number}: {len(row)} cells, where the other lines have 2. Remove the tab from its "
-                f"text, or ignore further cells with `columns: {[place + 1 for place in places]}`."
-            )
-        cells = row if last < len(row) else row + [""] * (last + 1 - len(row))
+    width = max(last + 1, _width(first) if header else _usual_width(body))
+    advice = f"Remove the tab from its text, or ignore further cells with `columns: {[at + 1 for at in places]}`."
+    if not has_tabs:
+        advice = "Put quotation marks around a text that holds the delimiter."
+    for row in chain(body, rows):
+        cells = row.cells
+        if header and cells == first.cells:  # Files that were joined repeat it.
+            continue
+        if len(cells) > width and not (columns and has_tabs) and _width(row) > width:
+            cells = [cell for cell in cells if cell.strip()]  # Several tabs may line the columns up.
+            if len(cells) != width:
+                raise CorpusError(
+                    f"{path}, line {row.line}: {_width(row)} cells, where the other lines have {width}. {advice}"
+                )
+        if len(cells) <= last:
+            cells = cells + [""] * (last + 1 - len(cells))
         yield tuple(map(cells.__getitem__, places))
 
 
-def _has_more(row: list[str]) -> bool:
-    return len(row) > 2 and any(map(str.strip, row[2:]))
+def _width(row: Row) -> int:
+    """The number of cells, less blank ones at the end."""
+    return max((place for place, cell in enumerate(row.cells, 1) if cell.strip()), default=0)
 
 
-def _rows(path: Path, lines: Iterator[str], sample: list[str]) -> Iterator[list[str]]:
-    """Quotation marks are text, unless the whole sample uses them as a spreadsheet does."""
-    cells = [cell for line in sample for cell in line.split("\t") if cell]
-    with_quotes = [cell for cell in cells if '"' in cell]
-    wrapped = [cell for cell in with_quotes if _QUOTED.fullmatch(cell)]
-    # A cell with a line break inside spans lines, and leaves two halves that do not match.
-    halves = sum(cell.startswith('"') != cell.endswith('"') and cell.count('"') % 2 for cell in with_quotes)
-    escapes = any('""' in cell[1:-1] for cell in wrapped) or len(wrapped) > len(cells) / 2
-    escapes |= halves > 1 and any(line[:1] == '"' and line.count('"') == 1 and "\t" not in line for line in sample)
-    if not escapes or len(wrapped) + halves < len(with_quotes):
-        yield from (line.split("\t") for line in lines)
-        return
-    csv.field_size_limit(MAX_LINE_CHARACTERS)
-    reader = csv.reader((re.sub("[\r\0]", " ", line) + "\n" for line in lines), dialect="excel-tab", strict=True)
-    try:
-        yield from reader
-    except csv.Error as cause:
-        raise CorpusError(
-            f"{path}, line {reader.line_num}: cells are quoted, but here {cause}. Mend the line."
-        ) from None
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(_width(row) for row in rows if row.filled > 1)
+    return max(sorted(widths), key=widths.__getitem__, default=0)
 
 
-def _text_columns(path: Path, rows: list[list[str]], wanted: int) -> list[int]:
+def _text_columns(path: Path, rows: list[Row], wanted: int) -> list[int]:
+    """The columns that hold neither ids, scores and addresses nor a few labels."""
     columns: dict[int, list[str]] = {}
     for row in rows:
-        for place, cell in enumerate(row):
+        for place, cell in enumerate(row.cells):
             if cell.strip():
                 columns.setdefault(place, []).append(cell.strip())
     if len(columns) > wanted:

@@ -7,7 +7,8 @@ from pathlib import Path
 from lxml import etree
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.xml import Element, best_code, elements, within_limit
+from smtnmt.corpus.formats.xml import Element, elements, within_limit
+from smtnmt.text.languages import best_code
 
 
 def parse_wmt_xml(name: Path | str, pieces: Iterator[bytes], encoding: str | None) -> Element:

@@ -1,12 +1,11 @@
 """What the readers of well-formed XML share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lxml import etree
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.text.transform import primary_language
 
 Element = etree._Element
 
@@ -41,16 +40,3 @@ def elements(name: Path | str, pieces: Iterator[bytes], tag: str, encoding: str 
         raise CorpusError(
             f"{name}, line {cause.lineno}: this is not sound XML: {cause.msg}. Mend it, or check its `encoding`."
         ) from None
-
-
-def best_code(codes: Iterable[str], language: str, all_languages: Sequence[str]) -> str | None:
-    """The code that is `language` or else a variety of it, unless that variety is another of `all_languages`."""
-
-    def plain(code: str) -> str:
-        return code.casefold().replace("_", "-")
-
-    taken = {plain(other) for other in all_languages if other != language}
-    usable = [
-        code for code in codes if primary_language(code) == primary_language(language) and plain(code) not in taken
-    ]
-    return max(usable, key=lambda code: plain(code) == plain(language), default=None)

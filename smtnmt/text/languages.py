@@ -1,0 +1,169 @@
+"""All that depends on a language: its codes, script and names, from CLDR, and its spelling conventions.
+
+Babel, which has CLDR's data, is slow to import. A model whose codes have two letters translates without it.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+# Babel leaves out CLDR's quotation marks. These are the pairs that a language uses, its usual one first.
+_QUOTATION_MARKS = {
+    "bg cs et is ka lt mk": ["„“"],
+    "de sk sl sr": ["„“", "»«"],
+    "bs hr hu pl ro": ["„”"],
+    "be ru uk": ["«»", "„“"],
+    "ca el es eu gl it nb nn no oc pt": ["«»", "“”"],
+    "fr": ["«»"],
+    "da": ["»«", "„“"],
+    "fi sv": ["””"],
+}
+_MARKS_BY_LANGUAGE = {
+    language: pairs for languages, pairs in _QUOTATION_MARKS.items() for language in languages.split()
+}
+_CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
+_GETTEXT_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl", "devanagari": "deva", "arabic": "arab", "shaw": "shaw"}
+_CODE = re.compile(r"([^-]*)(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?-?(.*)", re.DOTALL)
+_QUALIFIED_NAME = re.compile(r"([^()]*)\((.*)\)")
+
+
+class LanguageTag(NamedTuple):
+    """The parts of a language's code, such as `sr-Latn-RS`. One that is not known is empty."""
+
+    language: str
+    script: str
+    region: str
+    variant: str
+
+
+def _split(code: str) -> LanguageTag:
+    found = _CODE.fullmatch(re.sub("[_@]", "-", str.lower(code).strip()))
+    assert found  # Every part may be empty.
+    language, script, region, variant = found.groups("")
+    if variant in _GETTEXT_SCRIPTS:
+        script, variant = _GETTEXT_SCRIPTS[variant], ""
+    return LanguageTag(language, script.title(), region.upper(), variant)
+
+
+def _usual(language: str, region: str = "") -> LanguageTag:
+    """The language with its likeliest script and region."""
+    from babel.core import get_global
+
+    likely = get_global("likely_subtags")
+    return _split(likely.get(f"{language}_{region}") or likely.get(language, ""))
+
+
+@lru_cache(maxsize=4096)
+def parse_code(code: str) -> LanguageTag:
+    """The canonical parts of a BCP 47, ISO 639 or gettext code. Without a script, it has the language's usual one."""
+    from babel.core import get_global
+
+    given = _split(code)
+    alias = _split(get_global("language_aliases").get(given.language, given.language))
+    region = given.region or alias.region
+    script = given.script or alias.script or _usual(alias.language, region).script
+    return LanguageTag(alias.language, script, region, given.variant)
+
+
+@lru_cache(maxsize=4096)
+def primary_language(code: str) -> str:
+    """The code under which tools know a language: `pt` for `pt`, `pt-BR`, `pt_BR` and `por`."""
+    language = _split(code).language
+    return language if len(language) == 2 else parse_code(code).language
+
+
+def same_language(first: str, second: str) -> bool:
+    """Whether two codes name one language in one script. Regions may differ."""
+    one, other = parse_code(first), parse_code(second)
+    return one.language == other.language and (one.script == other.script or not (one.script and other.script))
+
+
+def best_code(codes: Iterable[str], language: str, all_languages: Sequence[str] = ()) -> str | None:
+    """The code that is `language` or else a variety of it, unless that variety is another of `all_languages`."""
+    return _best_code(tuple(codes), language, tuple(all_languages))
+
+
+@lru_cache(maxsize=4096)  # A translation memory asks the same for each unit.
+def _best_code(codes: tuple[str, ...], language: str, all_languages: tuple[str, ...]) -> str | None:
+    wanted = parse_code(language)
+    taken = set(map(parse_code, all_languages)) - {wanted}
+
+    def closeness(code: str) -> tuple[bool, ...]:
+        tag = parse_code(code)
+        return _split(code) == _split(language), tag == wanted, tag.region == wanted.region, not tag.region
+
+    usable = (code for code in codes if same_language(code, language) and parse_code(code) not in taken)
+    return max(usable, key=closeness, default=None)
+
+
+def home_region(code: str) -> str:
+    """The country whose code people write for a language's: `CZ` for `cs`, but not `ES` for Catalan."""
+    language = parse_code(code).language
+    region = _usual(language).region
+    return region if _usual("und", region).language == language else ""
+
+
+class _Names(NamedTuple):
+    """Codes by name, in lower case."""
+
+    languages: dict[str, str]
+    qualifiers: dict[str, str]  # Scripts and regions.
+
+
+@cache
+def _names(spoken: tuple[str, ...]) -> _Names:
+    from babel import Locale, localedata
+
+    names = _Names({}, {})
+    for code in filter(localedata.exists, ("en", *(parse_code(code).language for code in spoken))):
+        locale = Locale(code)
+        names.languages.update((name.casefold(), key) for key, name in locale.languages.items())
+        for table in locale.scripts, locale.territories:
+            names.qualifiers.update((name.casefold(), key) for key, name in table.items())
+    return names
+
+
+def names_of(language: str, spoken: Sequence[str]) -> list[str]:
+    """A language's names in English and in the `spoken` languages, in lower case."""
+    primary = parse_code(language).language
+    return [name for name, code in _names(tuple(spoken)).languages.items() if code == primary]
+
+
+def code_of(label: str, spoken: Sequence[str]) -> str | None:
+    """The language that a code or a name such as `Serbian (Latin)` stands for, in English or a `spoken` language."""
+    names, label = _names(tuple(spoken)), label.strip().casefold()
+    qualified = _QUALIFIED_NAME.fullmatch(label)
+    name, qualifiers = (qualified[1].strip(), qualified[2].split(",")) if qualified else (label, [])
+    if code := names.languages.get(label) or names.languages.get(name):
+        if qualifiers and same_language(qualifiers[0], code):
+            return qualifiers[0]
+        if subtags := [tag for each in qualifiers if (tag := names.qualifiers.get(each.strip()))]:
+            return "-".join([code, *subtags])
+        # A bare name says nothing of the script.
+        own = [each for each in spoken if parse_code(each).language == code]
+        return own[0] if len(own) == 1 else code
+    tag = _split(name)
+    if " " in name or not _usual(parse_code(name).language).language:
+        return None
+    return name if not tag.script or tag.script in names.qualifiers.values() else tag.language  # As in `cs_orig`.
+
+
+def quotation_marks(language: str) -> list[str]:
+    """The pairs of double quotation marks that a language uses, its usual one first."""
+    return _MARKS_BY_LANGUAGE.get(primary_language(language), ["“”"])
+
+
+def spaces_quotations(language: str) -> bool:
+    """Whether a space stands inside quotation marks, as in `« oui »`."""
+    return primary_language(language) == "fr"
+
+
+def elides(language: str) -> bool:
+    """Whether an apostrophe belongs to the word before it, as in `l'eau`."""
+    return primary_language(language) in ("ca", "fr", "it")
+
+
+def standard_letters(language: str) -> dict[int, int]:
+    """A table for `str.translate` that replaces look-alikes of a language's letters: Romanian's cedilla by a comma."""
+    return _CEDILLA_TO_COMMA if primary_language(language) == "ro" else {}
