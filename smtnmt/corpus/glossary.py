@@ -25,12 +25,11 @@ def read_glossary(path: Path, source: str, target: str, encoding: str | None = N
     sample = list(islice(rows, _SAMPLE))
     if header := find_header(sample, (source, target)):
         places = header.places
-        sample = [row for row in sample if row.line > header.row.line]
+        body = [row for row in sample if row.line > header.row.line]
     else:
-        refuse_unclear_header(path, sample, (source, target))
-        places, sample = _unnamed_columns(path, sample, source, target)
+        places, body = _unnamed_columns(path, sample, source, target)
     entries = []
-    for line, cells in chain(sample, rows):
+    for line, cells in chain(body, rows):
         if header and cells == header.row.cells:  # Files that were joined repeat it.
             continue
         term, translation = (normalise(cells[at]) if at < len(cells) else "" for at in places)
@@ -45,6 +44,8 @@ def read_glossary(path: Path, source: str, target: str, encoding: str | None = N
         raise CorpusError(f"{path} has no terms. Write one a line, with a tab and its translation.")
     if [term for term, _ in entries[:4] if term.isdecimal()][:3] == ["1", "2", "3"]:
         raise CorpusError(f"{path}: its terms are row numbers. Give it a header that names {source} and {target}.")
+    if not header:
+        refuse_unclear_header(path, sample, (source, target))
     return entries
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines
+from smtnmt.base.tables import read_table
 from smtnmt.text.normalise import normalise
 from smtnmt.text.replace import is_plain_word
 from smtnmt.text.tokenise import LETTER
@@ -24,11 +25,12 @@ def _bare(transcription: str) -> str:
 def read_lexicon(path: Path) -> dict[str, str]:
     """Each line has a word, a tab and its phones. A word's first pronunciation counts."""
     lexicon: dict[str, str] = {}
-    for number, line in enumerate(read_lines(path), 1):
-        word, phones, *_ = (cell.strip().strip('"') for cell in [*line.split("\t"), ""])
+    lines = ["" if line.startswith("# ") else line for line in read_lines(path)]
+    for row in read_table(path, lines):
+        word, phones, *_ = (cell.strip().strip('"') for cell in [*row.cells, "", ""])
         first = re.split("[,;~]", normalise(phones))[0].replace(":", "ː")
-        if not (phones := _bare(first)) and line.strip():
-            raise CorpusError(f"{path}, line {number}: expected a word, a tab, and its phones.")
+        if not (phones := _bare(first)) and row.filled:
+            raise CorpusError(f"{path}, line {row.line}: expected a word, a tab, and its phones.")
         if phones:
             lexicon.setdefault(normalise(word).strip().lower(), phones)
     if not lexicon:

@@ -8,6 +8,7 @@ from typing import Any
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import read_blocks
+from smtnmt.base.tables import read_table
 from smtnmt.text.normalise import normalise
 from smtnmt.text.tokenise import LETTER
 from smtnmt.text.transform import TokenCache, Transform
@@ -32,8 +33,10 @@ def _below_header(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str
 def read_rules(path: Path) -> dict[str, str]:
     """Each line has some letters, white space, and what they become. `#` starts a comment."""
     rules: dict[str, str] = {}
-    lines = enumerate("".join(read_blocks(path, error=RecipeError)).split("\n"), 1)
-    rows = [(number, cells) for number, line in lines if (cells := normalise(line.partition("#")[0]).split())]
+    lines = [line.partition("#")[0] for line in "".join(read_blocks(path, error=RecipeError)).split("\n")]
+    rows = [
+        (number, words) for number, cells in read_table(path, lines) if (words := normalise(" ".join(cells)).split())
+    ]
     for number, cells in _below_header(rows):
         if len(cells) != 2 or not all(map(is_plain_word, cells)):
             raise RecipeError(f"{path}, line {number}: expected letters, a tab, and the letters that replace them.")

@@ -52,6 +52,7 @@ def test_the_inputs_encoding_serves_where_utf8_does_not(read, saved_as):
     ("text", "expected"),
     [
         ("Polsky;Česky\nplik;soubor\n", "line 1: this seems to be a header"),
+        ("pl;poznámka\nplik;soubor\n", "does not name cs and pl"),
         ("en;pl\nfile;plik\n", "does not name cs and pl"),
         ("menu.file;soubor;plik\nmenu_dir;složka;katalog\n", "menu.file may be a term or an id"),
         ("cs;pl\nsoubor;\n", "line 2: expected a term"),

@@ -33,6 +33,12 @@ def test_faulty_rules_are_named(tmp_path, lines, fault):
         read_rules(write(tmp_path / "rules", lines))
 
 
+@pytest.mark.parametrize("row", ["{} {}", "{};{}", '"{}","{}"'])
+def test_rules_may_be_saved_as_csv(tmp_path, row):
+    lines = ["# Letters, in pairs", row.format("č", "cz"), row.format("v", "w")]
+    assert read_rules(write(tmp_path / "rules", lines)) == {"č": "cz", "v": "w"}
+
+
 def test_a_header_is_no_rule(tmp_path):
     assert read_rules(write(tmp_path / "rules", ["From\tTo", "v\tw", "old\tnew"])) == {"v": "w", "old": "new"}
     assert read_rules(write(tmp_path / "rules", ["My rules", "to\tfrom", "w\tv"])) == {"v": "w"}

@@ -45,7 +45,9 @@ def refuse_unclear_header(name: object, rows: Sequence[Row], languages: Sequence
             {word for word in words if get_close_matches(word, names, 1, _LEAST_LIKENESS)}
             for names in (list(map(fold, names_of(language, languages))) for language in languages)
         ]
-        if (len(tags) > 1 and ours & {tag[0] for tag in tags}) or (all(alike) and len(set().union(*alike)) > 1):
+        names_one = len(languages) > 1 and any(language.casefold() in labels for language in languages)
+        names_others = len(tags) > 1 and any(language in ours for language, _ in tags)
+        if names_one or names_others or (all(alike) and len(set().union(*alike)) > 1):
             raise CorpusError(
                 f"{name}, line {row.line}: this seems to be a header ({', '.join(labels[:6])}), but it does not name "
                 f"{' and '.join(languages)}. Head their columns with those codes."

@@ -1,6 +1,9 @@
 """CSV files of numbers for language pairs: a row for each pair, or sources down and targets across."""
 
 import math
+import re
+import unicodedata
+from itertools import filterfalse
 from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
@@ -12,13 +15,18 @@ type PairTable = dict[LanguagePair, dict[float | None, float]]
 """Each pair's values by percent. A table without that column has None for it."""
 
 _ABSENT = ("", "-", "–", "—", "na", "n/a")
+_SUMMARIES = {"total", "sum", "mean", "average", "avg"}
+_LANGUAGE = re.compile(r"\w[\w ()@-]*")  # A code or a name.
 _VALUE_COLUMNS = ("auc", "area", "intelligibility", "score", "value")
 _SYNONYMS = {"src": "source", "tgt": "target", "trg": "target", "%": "percent", "percentage": "percent"}
 
 
 def read_pair_table(path: Path) -> PairTable:
     lines = ["" if line.startswith("#") else line for line in read_lines(path)]
-    rows = [(line, [cell.strip() for cell in cells]) for line, cells in read_table(path, lines)]
+    rows = [
+        (line, [unicodedata.normalize("NFKC", cell).strip() for cell in cells])
+        for line, cells in read_table(path, lines)
+    ]
     # A title or a comment fills one cell at most.
     rows = [(line, row) for line, row in rows if sum(map(bool, row)) > 1 and not row[0].startswith("#")]
     if len(rows) < 2:
@@ -37,7 +45,9 @@ def read_pair_table(path: Path) -> PairTable:
         return value
 
     def add(pair: LanguagePair, percent: float | None, text: str, line: int) -> None:
-        if text.lower() not in _ABSENT and pair[0] != pair[1]:
+        if text.lower() not in _ABSENT and pair[0] != pair[1] and _SUMMARIES.isdisjoint(pair):
+            for label in filterfalse(_LANGUAGE.fullmatch, pair):
+                raise CorpusError(f"{path}, line {line}: {label!r} is no language. Write its code.")
             if percent in table.setdefault(pair, {}):
                 raise CorpusError(f"{path}, line {line}: {'-'.join(pair)} was already given. Keep one value.")
             table[pair][percent] = number(text, line)

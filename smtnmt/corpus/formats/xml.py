@@ -37,6 +37,7 @@ def elements(name: Path | str, pieces: Iterator[bytes], tag: str, encoding: str 
     except LookupError:
         raise CorpusError(f"{name}: the encoding {encoding!r} is unknown. Use a name such as windows-1250.") from None
     except etree.XMLSyntaxError as cause:
+        reason = " ".join(cause.msg.split())
         raise CorpusError(
-            f"{name}, line {cause.lineno}: this is not sound XML: {cause.msg}. Mend it, or check its `encoding`."
+            f"{name}, line {cause.lineno}: this is not sound XML: {reason}. Mend it, or check its `encoding`."
         ) from None
