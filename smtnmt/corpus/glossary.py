@@ -1,7 +1,6 @@
 """A file of terms and their translations."""
 
 import re
-from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -72,7 +71,7 @@ def _read_lines(path: Path, encoding: str | None) -> list[str]:
     return lines
 
 
-def _unnamed_columns(path: Path, rows: list[Row], source: str, target: str) -> tuple[Sequence[int], list[Row]]:
+def _unnamed_columns(path: Path, rows: list[Row], source: str, target: str) -> tuple[list[int], list[Row]]:
     """The first two columns after any that is blank or numbers the rows, and the rows that hold terms."""
     start = min((next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows), default=0)
     # Above a column of ids, a first row without one is a header.
@@ -84,10 +83,10 @@ def _unnamed_columns(path: Path, rows: list[Row], source: str, target: str) -> t
             continue  # A term such as MP3, which its translation repeats.
         prefixes = {found and found[1] for found in map(_NUMBERED.fullmatch, keys)}
         if prefixes == {""} or (len(prefixes) == 1 and None not in prefixes and len(keys) > 1):
-            return (start + 1, start + 2), body
+            return [start + 1, start + 2], body
         if all(map(_KEY.fullmatch, keys)):
             raise CorpusError(
                 f"{path}, line {body[0].line}: {keys[0]} may be a term or an id. "
                 f"Give the file a header that names the columns of {source} and {target}."
             )
-    return (start, start + 1), rows
+    return [start, start + 1], rows

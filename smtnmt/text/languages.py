@@ -138,7 +138,7 @@ def code_of(label: str, spoken: Sequence[str]) -> str | None:
     if code := names.languages.get(label) or names.languages.get(name):
         if qualifiers and same_language(qualifiers[0], code):
             return qualifiers[0]
-        if subtags := [tag for each in qualifiers if (tag := names.qualifiers.get(each.strip()))]:
+        if subtags := [subtag for each in qualifiers if (subtag := names.qualifiers.get(each.strip()))]:
             return "-".join([code, *subtags])
         # A bare name says nothing of the script.
         own = [each for each in spoken if parse_code(each).language == code]
