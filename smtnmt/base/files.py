@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import select
 import shutil
 import sys
@@ -109,7 +110,8 @@ def decode_blocks(
 
 
 def _tidy(block: str) -> str:
-    return block.replace("\ufeff", "").replace("\r\n", "\n")
+    """Files that were joined keep their byte-order marks at the start of a line."""
+    return (re.sub("(?m)^\ufeff+", "", block) if "\ufeff" in block else block).replace("\r\n", "\n")
 
 
 def split_block(block: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from smtnmt.base.files import read_batches, read_lines
 from smtnmt.corpus.cleaning import describe
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import primary_language
 
 _SAMPLE_LINES = 200
 _ODD_RATIO, _ODD_SLACK = 3, 3

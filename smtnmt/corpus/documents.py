@@ -14,7 +14,7 @@ from smtnmt.corpus.archives import Located, is_archive, unpack
 from smtnmt.corpus.parallel import side_by_side
 from smtnmt.corpus.recognition import DESCRIPTIONS, recognise
 from smtnmt.corpus.segment_ids import Place, line_up, numbered
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import same_language
 
 if TYPE_CHECKING:
     from smtnmt.corpus.formats.gettext import Catalog
@@ -156,8 +156,8 @@ class RowReader:
                     yield from self._join([file.name] * 2, [self._keyed(file, reading, side) for side in (0, 1)], False)
                 case "po" | "mo":
                     catalog = self._catalog(file, reading)
-                    source, target = map(primary_language, self.languages)
-                    backwards = source == primary_language(catalog.language) != target
+                    is_source, is_target = (same_language(catalog.language, code) for code in self.languages)
+                    backwards = is_source and not is_target
                     yield from (pair[::-1] if backwards else pair for pair in catalog.pairs())
                 case other:
                     raise CorpusError(

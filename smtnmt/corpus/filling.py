@@ -14,7 +14,7 @@ from smtnmt.corpus.formats.po_editing import PoEditor
 from smtnmt.corpus.formats.po_syntax import Form, Message, PoFile
 from smtnmt.text.messages import MessageTranslator, Translate
 from smtnmt.text.placeholders import format_languages
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import primary_language, same_language
 
 _RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
 _NUMBERS = (*range(1, 201), 0, 1_000_000)
@@ -52,7 +52,7 @@ def plurals_of(name: object, catalog: PoFile, language: str) -> Plurals:
 
 def _require_language(name: object, catalog: PoFile, language: str, advice: str) -> None:
     declared = catalog.metadata.get("Language", "")
-    if declared and primary_language(declared.partition("@")[0]) != primary_language(language):
+    if declared and not same_language(declared, language):
         raise CorpusError(f"{name} is a catalog of {declared}, but the model needs one of {language}. {advice}")
 
 

@@ -17,8 +17,8 @@ _NUMBERED = re.compile(r"(\D*)\d+\.?")  # 7, T007
 _KEY = re.compile(r"(?=\S*(?:[\d_]|\w\.\w))\S+")  # menu.open, 9f3a
 
 
-def read_glossary(path: Path, source: str, target: str, encoding: str | None = None) -> list[tuple[str, str]]:
-    """The terms and their translations. `encoding` is that of the text to translate, and serves if UTF-8 does not."""
+def read_glossary(path: Path, source: str, target: str, encoding: str = "utf-8") -> list[tuple[str, str]]:
+    """The terms and their translations."""
     lines = ["" if _COMMENT.match(line) else line for line in _read_lines(path, encoding)]
     rows = (row for row in read_table(path, lines) if row.filled and not row.cells[0].startswith("# "))
     sample = list(islice(rows, _SAMPLE))
@@ -48,24 +48,15 @@ def read_glossary(path: Path, source: str, target: str, encoding: str | None = N
     return entries
 
 
-def _read_lines(path: Path, encoding: str | None) -> list[str]:
+def _read_lines(path: Path, encoding: str) -> list[str]:
     pieces, size = [], 0
     for piece in read_bytes(path):
         pieces.append(piece)
         if (size := size + len(piece)) > MOST_BYTES:
             raise CorpusError(f"{path} is larger than the limit for a glossary, {MOST_BYTES >> 20} MiB. Split it.")
 
-    def decoded(encoding: str) -> list[str]:
-        return list(
-            islice(chain.from_iterable(map(split_block, decode_blocks(path, pieces, encoding))), MOST_TERMS + 1)
-        )
-
-    try:
-        lines = decoded("utf-8")
-    except CorpusError:
-        if not encoding:
-            raise
-        lines = decoded(encoding)
+    blocks = map(split_block, decode_blocks(path, pieces, encoding))
+    lines = list(islice(chain.from_iterable(blocks), MOST_TERMS + 1))
     if len(lines) > MOST_TERMS:
         raise CorpusError(f"{path} has more lines than the limit for a glossary, {MOST_TERMS:,}. Split it.")
     return lines

@@ -18,7 +18,7 @@ from smtnmt.recipe.sweeps import Variant, expand
 from smtnmt.systems.compose import COPY
 from smtnmt.systems.options import SystemOptions
 from smtnmt.systems.reporting import REPORT
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import primary_language
 
 _INSIDE_SYSTEM = re.compile(r"systems\.([^.=]+)\.")
 

@@ -106,6 +106,7 @@ def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tokenise(Step):
+    version = 2
     libraries = ("sacremoses",)
 
     text: Input

@@ -114,6 +114,8 @@ class Group:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadIwslt(Step):
+    version = 2
+
     archive: Input
     language: str
 
@@ -127,6 +129,7 @@ class ReadIwslt(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadCatalogs(Step):
+    version = 2
     libraries = ("polib",)
 
     wheels: Input

@@ -70,6 +70,8 @@ class Transcribe(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadLexicon(Step):
+    version = 2
+
     lexicon: Input
     texts: tuple[Input, ...]
 

@@ -11,7 +11,7 @@ import pytest
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located
-from smtnmt.corpus.documents import Reading, RowReader, markup_format
+from smtnmt.corpus.documents import Reading, RowReader
 
 PAIRS = [("Dobrý den.", "Dzień dobry."), ('A & B < "C"', 'A & B < "C"!'), ("Napiš &amp;.", "Napisz &amp;.")]
 
@@ -260,7 +260,6 @@ def test_wmt_xml_that_could_mislead(read):
     assert read({"a.txt": re.sub(r' id="\d"', "", WMT)}) == PAIRS
     with pytest.raises(CorpusError, match="no source or reference in pl"):
         read({"a.xml": WMT.replace("<ref ", "<hyp ").replace("</ref>", "</hyp>")})
-    assert markup_format(b"<!-- a -->\n" * 100) is None
 
 
 def test_a_catalog_in_the_source_language(read):

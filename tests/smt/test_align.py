@@ -134,8 +134,8 @@ def test_a_saved_model_aligns_new_text(tmp_path, resources):
         links_of(*new, AlignOptions(), resources, model=model)
 
 
-def test_every_kind_of_white_space_parts_words(tmp_path, resources):
-    source, target = write(tmp_path / "a", ["v\u00a0Praze\tje\rto"]), write(tmp_path / "b", ["a b c d"])
+def test_only_spaces_and_tabs_part_words(tmp_path, resources):
+    source, target = write(tmp_path / "a", ["v\u00a0Praze\tje \ufeff tak"]), write(tmp_path / "b", ["a b c d"])
     assert links_of(source, target, AlignOptions(), resources) == [{(0, 0), (1, 1), (2, 2), (3, 3)}]
 
 
