@@ -52,8 +52,8 @@ def execute(
                 _run(job, space, progress, keep_warning)
                 seconds, memory = time.monotonic() - start, max(sampled_memory(), _largest_process())
                 record = Record(description, job.step.label, space.inventory(), time.time(), seconds, memory, warnings)
-                job.store.commit(space, record)
-                return record, False
+                committed = job.store.commit(space, record)
+                return committed, committed is not record
     except MemoryError:
         raise SmtnmtError(
             f"The step '{job.step.label}' ran out of memory. Run again with fewer --threads or a lower --memory."

@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from smtnmt.engine.claims import may_be_live
 from smtnmt.engine.digests import list_files
 from smtnmt.engine.store import Store, read_record
 
-_KEY = re.compile(r"\w+-[0-9a-f]{32}")
+_KEY = re.compile(r"\w+-[0-9a-f]{32}(\.\d+)?")
 _DIGEST_NOTE = re.compile(r"[0-9a-f]{32}")
 
 
@@ -52,7 +53,7 @@ def prune(store: Store, older_than: float | None, max_size: int | None, dry_run:
         for entry in entries(store):
             total += entry.size
             too_old = older_than is not None and time.time() - entry.used >= older_than
-            if too_old or (max_size is not None and total > max_size):
+            if (too_old or (max_size is not None and total > max_size)) and not may_be_live(entry.folder):
                 removed.append(entry)
         if dry_run:
             return removed

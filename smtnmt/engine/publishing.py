@@ -4,68 +4,119 @@ Beside each destination, `.smtnmt/NAME/` holds a ledger of the files that were w
 old copy while one replaces the other.
 """
 
-import filecmp
-import json
 import os
 import shutil
-from collections.abc import Collection, Iterator
+import sys
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.base.files import write_lines
-from smtnmt.engine.digests import digest_json, list_files, stamp
+from smtnmt.base.overwriting import holds_any
+from smtnmt.engine.digests import digest_file, digest_json, list_files, stamp
+from smtnmt.engine.ledger import Ledger
+
+FRESH = ".new"  # Ends the name of a result whose own place holds an edit.
 
 
 def publish(source: Path, destination: Path) -> bool:
-    """Make `destination` an independent copy of a file or folder. False if it already was.
+    """Make `destination` an independent copy of a file or folder. False if there was nothing to write.
 
     A reader sees the old copy or the new one, never a mixture. The user's files in a published folder stay there,
-    and one that is in the way of a result is an error.
+    and one that is in the way of a result is an error. A copy that the user has edited stays whole: the result then
+    goes to `NAME.new`, and a line on stderr says so.
     """
-    destination = destination.resolve()
-    office = destination.parent / ".smtnmt" / destination.name
-    ledger = office / "ledger.json"
-    names = list_files(source)
-    with suppress(OSError):
-        if _read_ledger(ledger)[1] == _state(source, destination, names):
-            return False
-    from filelock import FileLock
-
+    place = destination = destination.resolve()
     try:
-        office.mkdir(parents=True, exist_ok=True)
-        with FileLock(office / "lock"):
-            _replace(source, destination, names, ledger)
+        changed, edited = _update(source, place)
+        first_edit = edited
+        while edited:
+            place = _beside(place)
+            if _ledger_of(place).exists() or not os.path.lexists(place):  # Or else it is the user's own.
+                changed, edited = _update(source, place)
     except OSError as cause:
         raise SmtnmtError(
-            f"{destination} cannot be written: {cause.strerror or cause}. Make room, or choose a folder with --out."
+            f"{place} cannot be written: {cause.strerror or cause}. Make room, or choose a folder with --out."
         ) from None
-    return True
+    if first_edit:
+        _tell_of_edit(
+            first_edit, destination, f"This run's result is {place}. Remove {destination.name} to get it there."
+        )
+    if _ledger_of(outdated := _beside(place)).exists():
+        _withdraw(outdated, destination.parent)
+    return changed
 
 
-def withdraw(folder: Path, kept: Collection[Path]) -> None:
-    """Removes what was published under `folder`, unless it is `kept`. Files that the user has edited or added stay."""
+def withdraw(folder: Path, kept: Collection[Path], inputs: Collection[Path] = ()) -> None:
+    """Removes what was published under `folder`, unless it is `kept`, was edited, or is among the run's `inputs`."""
     for ledger in list(folder.glob("**/.smtnmt/*/ledger.json")):
-        destination = ledger.parents[2] / ledger.parent.name
-        if destination in kept:
-            continue
-        with suppress(OSError):
-            written = ledger.stat().st_mtime_ns
-            files = [destination / name for name in _read_ledger(ledger)[0]]
-            for file in files:
-                if file.is_file() and file.stat().st_mtime_ns <= written:
-                    file.unlink()
-            shutil.rmtree(ledger.parent)
-            for emptied in sorted({place for file in (*files, ledger.parent) for place in file.parents}, reverse=True):
-                if folder in emptied.parents and not any(emptied.iterdir()):
-                    emptied.rmdir()
+        original = destination = ledger.parents[2] / ledger.parent.name
+        while original not in kept and original.suffix == FRESH:
+            original = original.with_suffix("")
+        if original not in kept and not holds_any(destination, inputs):
+            _withdraw(destination, folder)
 
 
-def _replace(source: Path, destination: Path, names: list[str], ledger: Path) -> None:
-    new, old = ledger.with_name("new"), ledger.with_name("old")
-    ours, _ = _read_ledger(ledger)
-    _return_users_files(old, destination, ours)  # In case the last attempt was killed.
-    _require_room(source, destination, names, ours)
+def _withdraw(destination: Path, root: Path) -> None:
+    """Files that the user has added stay. Emptied folders under `root` go."""
+    path = _ledger_of(destination)
+    with suppress(OSError):
+        ledger = Ledger.read(path, destination)
+        if edited := ledger.edited(_present(destination, ledger.digests)):
+            _tell_of_edit(destination / edited[0], destination, "It is no result of this run.")
+            return
+        files = [destination / name for name in ledger.digests]
+        for file in filter(Path.is_file, files):
+            file.unlink()
+        shutil.rmtree(path.parent)
+        for emptied in sorted({place for file in (*files, path.parent) for place in file.parents}, reverse=True):
+            if root in emptied.parents and emptied.is_dir() and not any(emptied.iterdir()):
+                emptied.rmdir()
+
+
+def _tell_of_edit(file: Path, destination: Path, sequel: str) -> None:
+    kept = "it" if file == destination else f"all of {destination}"
+    print(f"{file} was edited, so {kept} stays as it is. {sequel}", file=sys.stderr)
+
+
+def _beside(destination: Path) -> Path:
+    return destination.with_name(destination.name + FRESH)
+
+
+def _ledger_of(destination: Path) -> Path:
+    return destination.parent / ".smtnmt" / destination.name / "ledger.json"
+
+
+def _update(source: Path, destination: Path) -> tuple[bool, Path | None]:
+    """Whether the copy was replaced, and the edited file that forbade it."""
+    path, names = _ledger_of(destination), list_files(source)
+    with suppress(OSError):
+        if Ledger.read(path, destination).stamps == _stamps(source, destination, names):
+            return False, None
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name("lock")):
+        ledger, fresh = Ledger.read(path, destination), {name: digest_file(source / name) for name in names}
+        _return_users_files(
+            path.with_name("old"), destination, ledger.digests
+        )  # The last attempt may have been killed.
+        present = _present(destination, {*ledger.digests, *fresh})
+        # A file that equals the result is no edit, and is not in the way: its ledger may have been lost.
+        ours = ledger.including({name: digest for name, digest in fresh.items() if present.get(name) == digest})
+        if edited := ours.edited(present):
+            return False, destination / edited[0]
+        if changed := present != fresh or not destination.exists():
+            _require_room(destination, names, ours.digests)
+            _replace(source, destination, names, ours.including(fresh))
+        Ledger({name: [digest] for name, digest in fresh.items()}, _stamps(source, destination, names)).write(path)
+    return changed, None
+
+
+def _replace(source: Path, destination: Path, names: list[str], ours: Ledger) -> None:
+    path = _ledger_of(destination)
+    new, old = path.with_name("new"), path.with_name("old")
     _remove(new)
     try:
         if source.is_dir():
@@ -73,46 +124,37 @@ def _replace(source: Path, destination: Path, names: list[str], ledger: Path) ->
         for name in names:
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(source / name, new / name)  # With its old time, so that even an instant edit shows.
-        ours.update(names)
-        write_lines(ledger, [json.dumps([sorted(ours), None])])
+        ours.write(path)
         if destination.exists() and (new.is_dir() or destination.is_dir()):
             destination.rename(old)
-        new.replace(destination)
+        replace_durably(new, destination)
     finally:
         _remove(new)
-    _return_users_files(old, destination, ours)
-    write_lines(ledger, [json.dumps([names, _state(source, destination, names)])])
+    _return_users_files(old, destination, ours.digests)
 
 
-def _read_ledger(ledger: Path) -> tuple[set[str], str | None]:
-    """The names that were written, and the `_state` right after."""
-    try:
-        names, state = json.loads(ledger.read_bytes())
-        return set(names), state
-    except OSError, ValueError, TypeError:
-        return set(), None
+def _present(destination: Path, names: Collection[str]) -> Mapping[str, str]:
+    """The digests of those files that exist."""
+    return {name: digest_file(destination / name) for name in sorted(names) if (destination / name).is_file()}
 
 
-def _state(source: Path, destination: Path, names: list[str]) -> str:
+def _stamps(source: Path, destination: Path, names: list[str]) -> str:
     return digest_json([destination.is_dir(), *([n, stamp(source / n), stamp(destination / n)] for n in names)])
 
 
-def _require_room(source: Path, destination: Path, names: list[str], ours: set[str]) -> None:
+def _require_room(destination: Path, names: list[str], ours: Collection[str]) -> None:
     files = set(map(Path, names))
     folders = {folder for file in files for folder in file.parents}
     for path in _entries(destination):
         name = path.relative_to(destination)
         in_the_way = name in files or name in folders or not files.isdisjoint(name.parents)
         if in_the_way and name.as_posix() not in ours:
-            # An equal file is a copy whose ledger was lost, and replacing it loses nothing.
-            if name in files and path.is_file() and filecmp.cmp(path, source / name, shallow=False):
-                continue
             raise SmtnmtError(
                 f"{path} is in the way of a result, and smtnmt did not write it. Move it, or choose another --out."
             )
 
 
-def _return_users_files(old: Path, destination: Path, ours: set[str]) -> None:
+def _return_users_files(old: Path, destination: Path, ours: Collection[str]) -> None:
     for path in list(_entries(old)):
         name = path.relative_to(old)
         if name.as_posix() not in ours:

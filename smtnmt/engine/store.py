@@ -2,7 +2,8 @@
 
 steps/KEY/out/, steps/KEY/record.json   a finished step; it appears by one rename
 work/KEY/                               a running or killed step: its draft, its checkpoints, a link to its scratch
-locks/KEY                               held by whoever may touch work/KEY or create steps/KEY
+work/KEY.N/                             the same, of a further builder on a node that the lock does not reach
+locks/KEY                               held by whoever builds the step or clears up after it
 digests/                                remembered digests of users' files
 in-use                                  locked by runs together, and by pruning alone
 """
@@ -15,11 +16,14 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.engine.digests import DigestMemory, digest_file, list_files
+from smtnmt.engine.claims import claim, last_change, release
+from smtnmt.engine.digests import DigestMemory, digest_file, list_files, stamp
 from smtnmt.engine.keys import Description
 
 if TYPE_CHECKING:
@@ -95,9 +99,10 @@ class Store:
 
     def last_checkpoint(self, key: str) -> float:
         """When an unfinished step last saved anything, in seconds since 1970; or 0."""
-        with suppress(OSError):
-            return max((path.stat().st_mtime for path in self.root.glob(f"work/{key}/checkpoints/*")), default=0)
-        return 0
+        return max(map(last_change, self._checkpoints(key)), default=0)
+
+    def _checkpoints(self, key: str) -> Iterator[Path]:
+        return self.root.glob(f"work/{key}*/checkpoints")
 
     def mark_used(self, key: str) -> None:
         with suppress(OSError):
@@ -135,36 +140,53 @@ class Store:
     @contextmanager
     def workspace(self, key: str, tmp: Path) -> Iterator[Workspace]:
         """Folders for one attempt at a step, of which only the checkpoints outlast it. Hold the lock."""
-        work = self.root / "work" / key
+        names = (f"{key}.{number}" if number else key for number in count())
+        work = next(filter(claim, (self.root / "work" / name for name in names)))
         scratch = tmp / f"{_SCRATCH_PREFIX}{os.urandom(8).hex()}"
         space = Workspace(work / "draft" / "out", work / "checkpoints", scratch)
-        _tidy(work)
         try:
+            _tidy(work)
             space.out.mkdir(parents=True)
+            latest = max(self._checkpoints(key), key=last_change, default=space.checkpoints)
+            if last_change(latest) > last_change(space.checkpoints):
+                _copy_checkpoints(latest, space)
             space.checkpoints.mkdir(exist_ok=True)
             (work / "tmp").symlink_to(scratch)  # Lets a later run find it after a kill.
             scratch.mkdir(mode=0o700, parents=True)
             yield space
         finally:
             _tidy(work)
+            release(work)
 
-    def commit(self, space: Workspace, record: Record) -> None:
-        """Make the draft a finished step. Hold the lock, and have seen `find` fail under it."""
-        draft, final = space.out.parent, self.result(record.description.key).parent
+    def commit(self, space: Workspace, record: Record) -> Record:
+        """Make the draft a finished step, and give its record: that of another node's builder, if it came first."""
+        key = record.description.key
+        draft, final = space.out.parent, self.result(key).parent
         (draft / "record.json").write_text(json.dumps(asdict(record), indent=1))
         final.parent.mkdir(exist_ok=True)
-        if final.exists():  # What is left of a damaged result.
-            shutil.rmtree(final)
-        draft.rename(final)
+        if final.exists() and not self.find(key):  # What is left of a damaged result.
+            shutil.rmtree(final, ignore_errors=True)
+        try:
+            replace_durably(draft, final)  # A rename never replaces a folder that has content.
+        except OSError:
+            if not draft.exists() or not (first := self.find(key)):
+                raise
+            record = first
         shutil.rmtree(space.checkpoints, ignore_errors=True)
+        return record
 
     def sweep(self) -> None:
         """Remove what killed steps left behind, except checkpoints that are still of use."""
         for work in self.root.glob("work/*"):
-            with suppress(OSError), self.lock(work.name).acquire(blocking=False):  # A timeout is an OSError.
-                if self.find(work.name):
-                    shutil.rmtree(work / "checkpoints", ignore_errors=True)
-                _tidy(work)
+            key = work.name.partition(".")[0]
+            with suppress(OSError), self.lock(key).acquire(blocking=False):  # A timeout is an OSError.
+                if claim(work):
+                    try:
+                        if self.find(key):
+                            shutil.rmtree(work / "checkpoints", ignore_errors=True)
+                        _tidy(work)
+                    finally:
+                        release(work)
 
     def _intact(self, path: Path, stored: StoredFile) -> bool:
         status = path.stat()
@@ -184,6 +206,22 @@ def read_record(folder: Path) -> Record | None:
         return None
 
 
+def _copy_checkpoints(theirs: Path, space: Workspace) -> None:
+    """Takes another builder's checkpoints as a copy, since it may still run, and only if they hold still meanwhile."""
+
+    def stamps() -> dict[str, list[int]]:
+        return {name: stamp(theirs / name) for name in list_files(theirs)}
+
+    copy = space.out.with_name("checkpoints")
+    with suppress(OSError):
+        before = stamps()
+        shutil.copytree(theirs, copy)
+        if stamps() == before:
+            shutil.rmtree(space.checkpoints, ignore_errors=True)
+            replace_durably(copy, space.checkpoints)
+    shutil.rmtree(copy, ignore_errors=True)
+
+
 def _tidy(work: Path) -> None:
     shutil.rmtree(work / "draft", ignore_errors=True)
     link = work / "tmp"
@@ -191,5 +229,5 @@ def _tidy(work: Path) -> None:
         if link.readlink().name.startswith(_SCRATCH_PREFIX):
             shutil.rmtree(link.readlink(), ignore_errors=True)
         link.unlink()
-    if not any((work / "checkpoints").glob("*")):
-        shutil.rmtree(work, ignore_errors=True)  # NFS keeps a stand-in for a removed file that is still open.
+    with suppress(OSError):  # Unless it is empty.
+        (work / "checkpoints").rmdir()

@@ -5,6 +5,8 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from smtnmt.base.durable import replace_durably
+
 MODEL = "model.npz"
 BEST = f"{MODEL}.best-ce-mean-words.npz"
 _IN_ORDER_OF_SAVING = (MODEL, f"{MODEL}.progress.yml", f"{MODEL}.optimizer.npz")
@@ -48,5 +50,5 @@ class Checkpoints:
             shutil.copy2(self.live / name, self._copy / name)
         if _whole_state(self.live) == state:
             shutil.rmtree(self._kept, ignore_errors=True)
-            self._copy.rename(self._kept)
+            replace_durably(self._copy, self._kept)
             self._seen = state

@@ -1,11 +1,14 @@
 import itertools
+import json
+import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.engine import publish
+from smtnmt.engine import publish, withdraw
 
 
 def tree(root, files):
@@ -29,8 +32,6 @@ def test_a_copy_is_independent_left_alone_and_repaired(tmp_path, files, name):
     source, copy = tree(tmp_path / "source", files), tmp_path / "out/copy"
     assert publish(source, copy)
     assert not publish(source, copy)
-    (copy / name).write_text("eno")
-    assert publish(source, copy)
     (copy / name).unlink()
     assert publish(source, copy)
     assert (copy / name).read_text() == (source / name).read_text() == "one"
@@ -78,3 +79,73 @@ def test_an_interruption_at_any_rename_mixes_and_loses_nothing(tmp_path, monkeyp
     assert {name: text for name, text in content(copy).items() if name not in USERS} in (OLD, NEW, {})
     publish(tmp_path / "new", copy)
     assert content(copy) == NEW | USERS
+
+
+@pytest.mark.parametrize(("old", "new", "name"), [(OLD, NEW, "table"), ({".": "one"}, {".": "two"}, ".")])
+def test_an_edited_copy_stays_whole_and_the_result_goes_beside_it(tmp_path, capsys, old, new, name):
+    copy, beside = tmp_path / "out/copy", tmp_path / "out/copy.new"
+    publish(tree(tmp_path / "old", old), copy)
+    (copy / name).write_text("eno")
+    for source, files in (tmp_path / "old", old), (tree(tmp_path / "new", new), new), (tmp_path / "new", new):
+        publish(source, copy)
+        assert {name: (copy / name).read_text() for name in old} == old | {name: "eno"}
+        assert {name: (beside / name).read_text() for name in files} == files
+        assert f"{copy / name} was edited" in (said := capsys.readouterr().err) and str(beside) in said
+    assert not (copy / "lm/new").exists()
+    (copy / name).unlink()
+    publish(tmp_path / "new", copy)
+    assert (copy / name).read_text() == "two" and not beside.exists() and not capsys.readouterr().err
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_the_place_beside_an_edit_may_be_the_users_too(tmp_path, published):
+    source, out = tree(tmp_path / "source", {".": "result"}), tmp_path / "out"
+    publish(source, out / "a")
+    tree(out, {"a": "edit"})
+    if published:
+        publish(source, out / "a")
+    tree(out, {"a.new": "mine"})
+    publish(source, out / "a")
+    withdraw(out, [out / "a"])
+    assert [(out / name).read_text() for name in ("a", "a.new", "a.new.new")] == ["edit", "mine", "result"]
+
+
+def test_a_copied_folder_with_new_times_is_not_edited(tmp_path, capsys):
+    publish(tree(tmp_path / "old", OLD), tmp_path / "out/model")
+    shutil.copytree(tmp_path / "out", tmp_path / "copy", copy_function=shutil.copyfile)
+    assert not publish(tmp_path / "old", tmp_path / "copy/model")
+    (tmp_path / "copy/model/table").touch()
+    publish(tree(tmp_path / "new", NEW), tmp_path / "copy/model")
+    assert content(tmp_path / "copy/model") == NEW and not capsys.readouterr().err
+
+
+def test_withdrawing_leaves_edits_whole_and_inputs(tmp_path, capsys):
+    source, out = tree(tmp_path / "source", OLD), tmp_path / "out"
+    for name in "touched", "edited", "read":
+        publish(source, out / name)
+    (out / "touched/table").touch()
+    tree(out, {"edited/table": "eno"})
+    os.utime(out / "edited/table", (0, 0))
+    withdraw(out, [], [out / "read/table"])
+    assert not (out / "touched").exists() and content(out / "read") == OLD
+    assert content(out / "edited") == OLD | {"table": "eno"} and "was edited" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("event", ["nothing", "copy", "edit", "edit and copy", "older file"])
+def test_a_ledger_of_names_alone_still_tells_edits(tmp_path, event):
+    out = tmp_path / "out"
+    older = tree(tmp_path / "older", {".": "eno"})
+    for name in OLD:
+        os.utime(tree(out / "model", {name: OLD[name]}) / name, (1000, 1000))
+    tree(out, {".smtnmt/model/ledger.json": json.dumps([sorted(OLD), "0" * 32])})
+    time.sleep(0.2)
+    if "edit" in event:
+        tree(out, {"model/table": "eno"})
+    if event == "older file":
+        older.replace(out / "model/table")
+    if "copy" in event:
+        out = shutil.copytree(
+            out, tmp_path / "copy", copy_function=shutil.copy2 if event == "copy" else shutil.copyfile
+        )
+    publish(tree(tmp_path / "new", NEW), out / "model")
+    assert content(out / "model") == (NEW if event in ("nothing", "copy") else OLD | {"table": "eno"})

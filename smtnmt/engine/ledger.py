@@ -1,0 +1,51 @@
+"""The record of what was published at a destination, by which a user's edit is told from an older result."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from smtnmt.base.files import write_lines
+from smtnmt.engine.digests import digest_file
+
+_WRITING_NANOSECONDS = 100_000_000  # Between the last write to a ledger and its rename.
+
+
+@dataclass(frozen=True)
+class Ledger:
+    digests: dict[str, list[str]]  # By file name. A file has two while a new result replaces an old one.
+    stamps: str | None = None  # Of the source and the copy when they were last seen equal, which spares reading them.
+
+    @classmethod
+    def read(cls, path: Path, destination: Path) -> Ledger:
+        """An empty one, if it is missing or damaged."""
+        try:
+            files, stamps = json.loads(path.read_bytes())
+            if isinstance(files, list):
+                return cls({name: _digest_if_untouched(destination / name, path) for name in files})
+            return cls(dict(files), stamps)
+        except OSError, ValueError, TypeError:
+            return cls({})
+
+    def write(self, path: Path) -> None:
+        write_lines(path, [json.dumps([self.digests, self.stamps])])
+
+    def including(self, digests: Mapping[str, str]) -> Ledger:
+        return Ledger(self.digests | {name: [*self.digests.get(name, ()), new] for name, new in digests.items()})
+
+    def edited(self, present: Mapping[str, str]) -> list[str]:
+        """The names of our files whose `present` digests are none that we wrote."""
+        return [name for name, digest in present.items() if name in self.digests and digest not in self.digests[name]]
+
+
+def _digest_if_untouched(file: Path, ledger: Path) -> list[str]:
+    """For a ledger of 0.1.0, which has only names. Where times cannot rule out an edit, the file counts as edited."""
+    if not file.is_file():
+        return []
+    status, written = file.stat(), ledger.stat()
+    # Results were given their times from the store, which an edit, `touch` and `cp -r` all lose. results.json was new.
+    has_old_time = status.st_mtime_ns < status.st_ctime_ns or file.name == "results.json"
+    # An older file that was moved in shows by its ctime, unless the whole folder has been copied since.
+    was_copied = written.st_ctime_ns - written.st_mtime_ns > _WRITING_NANOSECONDS
+    is_older = status.st_mtime_ns <= written.st_mtime_ns and (was_copied or status.st_ctime_ns <= written.st_ctime_ns)
+    return [digest_file(file)] if has_old_time and is_older else []
