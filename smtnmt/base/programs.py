@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from smtnmt.base.addresses import hide_secrets
 from smtnmt.base.errors import ToolError
 
 _SHOWN_LINES = 15
@@ -53,7 +54,7 @@ def run_program(
 
 def failure(program: str | Path, code: int, log: str) -> ToolError:
     """The error for a program that has failed, with the end of its log."""
-    end = "\n".join(log.rstrip().splitlines()[-_SHOWN_LINES:])[-_SHOWN_CHARACTERS:]
+    end = hide_secrets("\n".join(log.rstrip().splitlines()[-_SHOWN_LINES:]))[-_SHOWN_CHARACTERS:]
     shown = f"Its log ends:\n{end}" if end else "It wrote no log."
     return ToolError(f"{program} {describe_exit(code)}. {shown}")
 

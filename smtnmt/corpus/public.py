@@ -2,8 +2,10 @@
 
 import hashlib
 import logging
-import os
+import pickle
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, chdir, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +19,37 @@ from smtnmt.corpus.download import download
 def find_entry(identifier: str, tmp: Path) -> Any:
     """Changes the process's logging, so call it in a process of its own."""
     logging.disable(logging.WARNING)
-    # While it builds its index, mtdata imports any `mtdata*.py` in the working folder.
-    home = Path.cwd()
-    os.chdir(tmp)
-    try:
-        from mtdata.entry import DatasetId
-        from mtdata.index import INDEX
+    with chdir(tmp):  # While it builds its index, mtdata imports any `mtdata*.py` in the working folder.
+        index = _load_index()
+    from mtdata.entry import DatasetId
 
+    try:
+        return index[DatasetId.parse(identifier)]
+    except Exception:  # It raises bare exceptions.
+        raise CorpusError(f"mtdata has no corpus {identifier}. `mtdata list -l cs-pl -id` lists a pair's.") from None
+
+
+def _load_index() -> Any:
+    """The first reader builds the index, and the others wait for it here: mtdata's own lock gives up after a minute."""
+    from filelock import FileLock
+    from mtdata import cached_index_file
+
+    with ExitStack() as stack:
+        with suppress(OSError):  # A read-only folder may hold a finished index.
+            stack.enter_context(FileLock(cached_index_file.with_name("smtnmt.lock")))
         try:
-            return INDEX[DatasetId.parse(identifier)]
-        except Exception:  # It raises bare exceptions.
+            try:
+                return import_module("mtdata.index").INDEX
+            except EOFError, pickle.UnpicklingError:  # mtdata writes it in place, so a kill leaves a part.
+                cached_index_file.unlink()
+                return import_module("mtdata.index").INDEX
+        except MemoryError:
+            raise
+        except Exception as cause:
             raise CorpusError(
-                f"mtdata has no corpus {identifier}. `mtdata list -l cs-pl -id` lists a pair's."
+                f"mtdata cannot build its index {cached_index_file}: {cause!r}. "
+                "Let any other mtdata finish, or set MTDATA to a folder that can be written to."
             ) from None
-    finally:
-        os.chdir(home)
 
 
 def read_entry(

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from smtnmt.base.addresses import public_address
 from smtnmt.base.settings import OneOrMore, RelativePath, Settings
 from smtnmt.corpus.archives import is_archive
 from smtnmt.corpus.documents import Format, Reading
@@ -72,7 +72,7 @@ class Location(Settings):
             members = members if path == self.path else (self.path.relative_to(path).as_posix(),)
             file, shown = File(path), str(path)
         else:
-            shown = urlsplit(str(self.url))._replace(query="", fragment="").geturl()
+            shown = public_address(str(self.url))
             file = Download(label=f"download {Path(shown).name}", url=str(self.url), sha256=str(self.sha256)).output(
                 "file"
             )

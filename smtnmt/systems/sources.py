@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from smtnmt.base.addresses import public_address
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import write_lines
 from smtnmt.corpus.archives import Located
@@ -102,6 +103,10 @@ class Download(Step):
 
     sha256: str
     url: str = unkeyed()
+
+    def __getstate__(self) -> dict[str, object]:
+        """A cluster's jobs are pickled to a shared disk. They come after the download, and need none of its secrets."""
+        return vars(self) | {"url": public_address(self.url)}
 
     def run(self, context: Context) -> None:
         from smtnmt.corpus.download import download

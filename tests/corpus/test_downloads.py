@@ -16,6 +16,7 @@ import yaml
 from command import RECIPE, refusal, smtnmt, write
 from corpus.test_documents import FORMS, PAIRS, lines, zipped
 
+from smtnmt.base.addresses import hide_secrets
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.download import download
 from smtnmt.corpus.public import read_entry
@@ -29,6 +30,7 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.requests += 1
+            state.authorization = self.headers["Authorization"]
             content = state.files.get(self.path[1:], b"")
             self.send_response(200 if content else 404)
             self.send_header("Content-Length", str(len(content)))
@@ -73,6 +75,65 @@ def test_a_url_is_a_corpus_and_is_fetched_once(server, tmp_path):
     for _ in range(2):
         assert json.loads(smtnmt(*arguments).stdout)["corpora"]["web"]["lines"] == 50
     assert server.requests == 2
+
+
+@pytest.mark.parametrize(
+    "form", ["http://{}/a?token=SECRET", "http://me:SECRET@{}/a", "http://SECRET@{}/a#SECRET", "http://{}/a b?t=SECRET"]
+)
+def test_no_fault_of_a_download_shows_a_secret(server, tmp_path, form):
+    url = form.format(server.url.removeprefix("http://"))
+    served = {"a": b"text", "a?token=SECRET": b"text"}
+    for files, cut in ({}, False), (served, True), (served, False):
+        server.files, server.cut = files, cut
+        with pytest.raises(CorpusError, match=server.url) as error:
+            download(url, tmp_path / "a", "0" * 64)
+        assert "SECRET" not in str(error.value)
+
+
+def test_a_password_reaches_its_server_and_no_log_or_record(server, tmp_path):
+    content = server.files["c.tsv?key=SECRET"] = "".join(f"{a}\t{b}\n" for a, b in toy.sentence_pairs(50, 1)).encode()
+    url = server.url.replace("://", "://me:SECRET@") + "/c.tsv?key=SECRET"
+    entry = f"{{url: '{url}', sha256: '{hashlib.sha256(content).hexdigest()}'}}"
+    data = write(tmp_path / "data.yaml", ["source: cs", "target: pl", f"train: {{web: {entry}}}"])
+    done = smtnmt("data", "check", data, "--cache", tmp_path / "cache")
+    assert server.authorization == "Basic bWU6U0VDUkVU" and "SECRET" not in done.stdout + done.stderr
+    assert not any(b"SECRET" in path.read_bytes() for path in tmp_path.glob("cache/**/*.json"))
+    for wrong in f"'{url}'", f"{{path: '{url}'}}", f"{{url: '{url}'}}":
+        write(data, ["source: cs", "target: pl", f"train: {{web: {wrong}}}"])
+        assert "SECRET" not in refusal("data", "check", data, "--cache", tmp_path / "cache")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("At https://me:p/a#s?s@host/a?key=1: gone.", "At https://host/a: gone."),
+        ("'http://host:80/corpus@2.tsv?mail=a@b'", "'http://host:80/corpus@2.tsv'"),
+        ("/work/https:/me:pass@host/a is no file", "/work/https:/host/a is no file"),
+    ],
+)
+def test_addresses_in_a_text_lose_their_secrets(text, shown):
+    assert hide_secrets(text) == shown
+
+
+def test_readers_wait_for_one_building_of_mtdatas_index(tmp_path, spawn):
+    """The stand-in fails if two build at once, and starts from the part of an index that a kill has left."""
+    (package := tmp_path / "mtdata").mkdir()
+    write(package / "__init__.py", ["from pathlib import Path", "cached_index_file = Path(__file__).with_name('i')"])
+    write(package / "entry.py", ["class DatasetId: parse = str"])
+    index = """
+import pickle, time
+from mtdata import cached_index_file as file
+if not file.exists():
+    file.with_name("building").mkdir()
+    time.sleep(1)
+    file.write_bytes(pickle.dumps({"id": "found"}))
+INDEX = pickle.loads(file.read_bytes())
+"""
+    write(package / "index.py", [index])
+    (package / "i").touch()
+    script = "from smtnmt.corpus.public import find_entry; print(find_entry('id', '.'))"
+    readers = [spawn([sys.executable, "-c", script], cwd=tmp_path) for _ in range(4)]
+    assert [reader.communicate(timeout=60)[0] for reader in readers] == ["found\n"] * 4
 
 
 SERVED = {
