@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from functools import cache
 from itertools import takewhile
 
@@ -10,6 +11,7 @@ from smtnmt.base.errors import SmtnmtError, ToolError
 from smtnmt.base.programs import run_program
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
+CUBLAS = "libcublas.so.12"
 
 
 @cache
@@ -28,6 +30,20 @@ def visible_gpus() -> tuple[str, ...]:
         return numbers
     named = map(str.strip, os.environ[VISIBLE].split(","))
     return tuple(takewhile(lambda name: name in numbers or name.startswith(("GPU-", "MIG-")), named))
+
+
+def cublas_warning() -> str | None:
+    """What to tell the user if there is a GPU, but not the library that CTranslate2 loads for it and does not bring."""
+    if not visible_gpus():
+        return None
+    try:
+        run_program([sys.executable, "-I", "-S", "-c", f"import ctypes; ctypes.CDLL({CUBLAS!r})"])
+    except ToolError:
+        return (
+            f"cuBLAS 12 ({CUBLAS}) cannot be loaded, so CTranslate2 will decode on the CPU. To use the GPU, install "
+            "CUDA 12 or the wheel nvidia-cublas-cu12, and add the library's folder to LD_LIBRARY_PATH."
+        )
+    return None
 
 
 def choose_gpus(device: str) -> tuple[int, ...]:

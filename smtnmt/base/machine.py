@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from smtnmt.base.errors import RecipeError
@@ -22,10 +22,16 @@ class Resources:
     memory: int  # bytes
     tmp: Path
     gpus: tuple[str, ...] = ()  # Those that were granted to a step.
+    gpus_per_training: int = 1  # Marian aborts on some numbers of GPUs, so only the user asks for more.
+    tmp_is_chosen: bool = field(default=False, compare=False)  # By the user, so that it holds on other nodes too.
 
     @classmethod
     def resolve(
-        cls, threads: int | None = None, memory: int | str | None = None, tmp: Path | str | None = None
+        cls,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        tmp: Path | str | None = None,
+        gpus_per_training: int = 1,
     ) -> Resources:
         """Fill in what the user left open: every core, most of the memory, the system's temporary folder."""
         if threads is None:
@@ -36,13 +42,16 @@ class Resources:
             memory = int(available_memory() * _DEFAULT_MEMORY_SHARE)
         elif isinstance(memory, str):
             memory = parse_size(memory)
+        if gpus_per_training < 1:
+            raise RecipeError(f"The number of GPUs for each training is {gpus_per_training}. Give 1 or more.")
+        tmp_is_chosen = tmp is not None
         if tmp is None:
             import tempfile
 
             tmp = tempfile.gettempdir()
         folder = Path(tmp).expanduser().absolute()
         folder.mkdir(parents=True, exist_ok=True)
-        return cls(threads, memory, folder)
+        return cls(threads, memory, folder, (), gpus_per_training, tmp_is_chosen)
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:

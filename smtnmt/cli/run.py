@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,9 @@ if TYPE_CHECKING:
     "--executor", type=click.Choice(["local", "slurm"]), default="local", show_default=True, help="Where steps run."
 )
 @click.option("--site", type=PATH, metavar="SITE.yaml", help="The cluster's partition, account, time and GPUs.")
+@click.option(
+    "--gpus-per-training", type=click.IntRange(1), default=1, show_default=True, metavar="N", help="On this machine."
+)
 @click.option("--dry-run", is_flag=True, help="Say what would run and why, and stop.")
 @resource_options
 def command(
@@ -46,6 +50,7 @@ def command(
     size: str,
     executor: str,
     site: Path | None,
+    gpus_per_training: int,
     dry_run: bool,
     resources: Resources,
 ) -> None:
@@ -57,6 +62,7 @@ def command(
     from smtnmt.recipe.execution import Execution, load_site
     from smtnmt.recipe.runner import Request, find_tools
 
+    resources = replace(resources, gpus_per_training=gpus_per_training)
     execution, failed = Execution(Store(cache), resources, load_site(executor, site)), False
     request = Request(data, size, overrides, only, find_tools(moses, fast_align, marian), resources.tmp)
     for job in request.jobs(recipes, out):

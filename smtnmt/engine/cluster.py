@@ -33,7 +33,7 @@ def run_on_cluster(
 
     Ctrl-C cancels the jobs. They outlive any other end of this process, and its next run takes them over.
     """
-    slurm, steps = Slurm(site, store), in_order(targets)
+    slurm, steps = Slurm(site, store, resources.tmp if resources.tmp_is_chosen else None), in_order(targets)
     run_steps([step for step in steps if step.online], store, resources, new_reporter())
     with closing(new_reporter()) as reporter:
         frontier = Frontier(steps, store, reporter)

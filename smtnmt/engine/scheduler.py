@@ -83,8 +83,8 @@ def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str],
         # Its threads wait for each other at every update, so they get no more than their share of the cores.
         threads = max(1, budget.threads // kinds["accelerated"])
         free = [gpu for gpu in gpus if all(gpu not in job.resources.gpus for job in running)]
-        waiting = kinds["accelerated"] - sum(job.step.accelerated for job in running)
-        gpus = tuple(free[: max(1, len(free) // max(1, waiting))])
+        wanted = min(budget.gpus_per_training, len(gpus)) if step.long else 1
+        gpus = tuple(free[:wanted]) if len(free) >= wanted else ()  # With none, it waits.
     elif step.threaded:
         threads = min(budget.threads, max(_OVERSUBSCRIPTION, _OVERSUBSCRIPTION * budget.threads // kinds["threaded"]))
     memory = step.memory(sum(map(results.size, step.keyed_inputs.values())))

@@ -10,6 +10,8 @@ from smtnmt.base.errors import RecipeError
 from smtnmt.base.machine import parse_size
 from smtnmt.base.settings import OneOrMore, Settings
 
+_UNTRACKABLE = ("array", "parsable", "quiet", "test-only", "wait", "wrap")
+
 
 def _size(text: str) -> str:
     with suppress(RecipeError):
@@ -24,20 +26,38 @@ def _time(text: str) -> str:
     return text
 
 
-def _options(options: dict[str, str]) -> dict[str, str]:
-    return {name.lstrip("-"): value for name, value in options.items()}
+def _one_line(text: str) -> str:
+    """Each value goes into an `#SBATCH` line of a shell script, and what follows a line break would be run."""
+    if not text.isprintable():
+        raise ValueError("write it on one line, without control characters")
+    return text
+
+
+def _options(written: dict[str, str]) -> dict[str, str]:
+    options = {}
+    for flag, value in written.items():
+        name = "clusters" if flag.lstrip("-") in ("M", "cluster") else flag.lstrip("-")
+        if not re.fullmatch(r"[\w-]+", name):
+            raise ValueError(f"{flag!r} is not the name of an option. Write each as in `qos: long`")
+        if name.replace("_", "-") in _UNTRACKABLE and value != "false":
+            raise ValueError(f"with `{name}`, smtnmt could not follow its jobs. Leave it out")
+        if name == "clusters" and ("," in value or value == "all"):
+            raise ValueError("name one cluster in `clusters`, since jobs on several may have the same id")
+        options[name] = _one_line(value)
+    return options
 
 
 _Time = Annotated[str, AfterValidator(_time)]
+_Line = Annotated[str, AfterValidator(_one_line)]
 
 
 class Site(Settings):
-    partition: str | None = Field(None, description="For all jobs. The cluster's default, if there is none.")
-    gpu_partition: str | None = Field(None, description="In its place, for jobs with GPUs.")
-    account: str | None = Field(None, description="To charge.")
+    partition: _Line | None = Field(None, description="For all jobs. The cluster's default, if there is none.")
+    gpu_partition: _Line | None = Field(None, description="In its place, for jobs with GPUs.")
+    account: _Line | None = Field(None, description="To charge.")
     time: _Time = Field("4:00:00", description="A job's limit, as Slurm writes it. A job that meets it is sent again.")
     gpus: int = Field(0, ge=0, description="For each job that trains or runs networks.")
-    gpu_type: str | None = Field(None, description="As the cluster names it, such as `a100`.")
+    gpu_type: _Line | None = Field(None, description="As the cluster names it, such as `a100`.")
     cpus: int = Field(2, ge=1, description="For each job.")
     memory: Annotated[str, AfterValidator(_size)] = Field("8G", description="For each job.")
     max_jobs: int = Field(20, ge=1, description="Most jobs in the queue at once, running ones included.")

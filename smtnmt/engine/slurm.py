@@ -6,8 +6,10 @@ Nothing here needs Slurm's accounting, which many clusters lack.
 
 import getpass
 import json
+import os
 import shutil
 import signal
+import sys
 import time
 import warnings
 from collections.abc import Iterable, Sequence
@@ -19,6 +21,7 @@ from typing import Any
 from smtnmt.base.errors import ToolError
 from smtnmt.base.extras import require
 from smtnmt.base.files import write_lines
+from smtnmt.base.gpus import cublas_warning
 from smtnmt.base.machine import Resources, parse_size
 from smtnmt.base.programs import exit_on_signal, run_program
 from smtnmt.engine.reporters import LineReporter
@@ -38,7 +41,7 @@ class Outcome:
     failures: dict[str, str]  # Messages by lineage.
 
 
-def _work(targets: Sequence[Step], root: Path, threads: int, memory: int) -> None:
+def _work(targets: Sequence[Step], root: Path, threads: int, memory: int, tmp: Path | None, gpus: int) -> None:
     """Runs on a node."""
     import submitit
 
@@ -47,7 +50,10 @@ def _work(targets: Sequence[Step], root: Path, threads: int, memory: int) -> Non
     signal.signal(signal.SIGUSR2, signal.SIG_IGN)
     note = root / "slurm" / f"{submitit.JobEnvironment().job_id}.outcome"
     try:
-        results = run_steps(targets, Store(root), Resources.resolve(threads, memory), LineReporter(), keep_going=True)
+        if gpus and (warning := cublas_warning()):  # The login node may have neither the GPUs nor their libraries.
+            print(warning, file=sys.stderr)
+        resources = Resources.resolve(threads, memory, tmp, max(1, gpus))
+        results = run_steps(targets, Store(root), resources, LineReporter(), keep_going=True)
         if results.failures:
             time.sleep(2)  # They may have died of a SIGTERM that has yet to reach this process.
     except SystemExit:
@@ -57,22 +63,30 @@ def _work(targets: Sequence[Step], root: Path, threads: int, memory: int) -> Non
 
 
 class Slurm:
-    def __init__(self, site: Site, store: Store) -> None:
+    def __init__(self, site: Site, store: Store, tmp: Path | None = None) -> None:
+        """Without `tmp`, each job takes its node's temporary folder."""
         require("submitit", "Slurm")
         if missing := [name for name in ("sbatch", "squeue", "scancel") if not shutil.which(name)]:
             raise ToolError(
                 f"Slurm's {missing[0]} is not on PATH. Run on the cluster's login node, or without --executor."
             )
+        if not str(store.root).isprintable():
+            raise ToolError(f"{str(store.root)!r} cannot stand in an #SBATCH line. Choose another --cache.")
         self._site = site
+        self._tmp = tmp
+        # squeue and scancel look at the local cluster, unless they are told what sbatch was.
+        cluster = os.environ.get("SBATCH_CLUSTERS") or site.sbatch.get("clusters")
+        self._cluster = [f"--clusters={cluster}"] if cluster else []
         self._root = store.root
         self._folder = store.root / "slurm"
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def queued(self) -> dict[str, str]:
         """The user's jobs that have not ended, each with Slurm's reason if it waits for more than its turn."""
-        listing = run_program(["squeue", "--noheader", "--all", "--format=%i %r", f"--user={getpass.getuser()}"])
+        options = ["--noheader", "--all", "--format=%i %r", f"--user={getpass.getuser()}"]
+        listing = run_program(["squeue", *self._cluster, *options])
         rows = (line.strip().partition(" ") for line in listing.splitlines())
-        return {job: "" if reason in _ORDINARY_REASONS else reason for job, _, reason in rows}
+        return {job: "" if reason in _ORDINARY_REASONS else reason for job, _, reason in rows if job.isdecimal()}
 
     def earlier_jobs(self) -> dict[str, set[str]]:
         """The lineages of the steps of each job that some run has left in the queue."""
@@ -113,7 +127,8 @@ class Slurm:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                job = str(executor.submit(_work, targets, self._root, site.cpus, int(memory * _MEMORY_SHARE)).job_id)
+                budget = site.cpus, int(memory * _MEMORY_SHARE), self._tmp, gpus
+                job = str(executor.submit(_work, targets, self._root, *budget).job_id)
         except submitit.core.utils.FailedJobError as cause:
             raise ToolError(f"Slurm refused a job. Check the site file. It says: {str(cause).strip()}") from None
         write_lines(self._folder / f"{job}.json", [json.dumps(sorted({step.lineage for step in steps}))])
@@ -139,7 +154,7 @@ class Slurm:
     def cancel(self, jobs: Sequence[str]) -> None:
         if jobs:
             with suppress(ToolError):  # One may just have ended.
-                run_program(["scancel", *jobs])
+                run_program(["scancel", *self._cluster, *jobs])
 
     def _forget(self, job: str) -> None:
         for file in [*self._folder.glob(f"{job}.*"), *self._folder.glob(f"logs/{job}_*.pkl")]:

@@ -56,8 +56,8 @@ class Step(ABC):
     version: ClassVar[int] = 1  # Raise it whenever the same fields would give another result.
     libraries: ClassVar[tuple[str, ...]] = ()  # Distributions whose versions enter the key.
     threaded: ClassVar[bool] = False
-    accelerated: ClassVar[bool] = False  # It gets GPUs of its own or, if the machine has none, cores of its own.
-    long: ClassVar[bool] = False  # On a cluster it gets a job of its own.
+    accelerated: ClassVar[bool] = False  # It gets a GPU of its own or, if the machine has none, cores of its own.
+    long: ClassVar[bool] = False  # On a cluster it gets a job of its own. If accelerated, it gets `gpus_per_training`.
     online: ClassVar[bool] = False  # It needs the network, which a cluster's nodes may lack.
     grace_seconds: ClassVar[float] = 1  # How long it may take to save a checkpoint after SIGTERM.
 

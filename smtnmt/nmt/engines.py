@@ -1,11 +1,14 @@
 """What runs networks: CTranslate2 in this process, or Marian beside it. Both take and give a vocabulary's names."""
 
+import os
+import shutil
 import subprocess
 import tempfile
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +49,7 @@ class Fast:
                 intra_threads=1,
             )
         except (RuntimeError, ValueError) as cause:
-            raise ModelError(f"{folder} cannot be loaded: {cause}. On a GPU, try --device cpu.") from None
+            raise ModelError(f"{folder} cannot be loaded: {cause}.") from None
 
     def search(self, sources: Sequence[Names], beam: int, length_power: float) -> list[Found]:
         # Forbidding the unknown token renormalises all scores, so it is done only where that token turns up.
@@ -104,8 +107,8 @@ class Marian:
         self._models = [model.absolute() for model in models]
         self._prenorm = [model for model in models if is_prenorm(read_config(model))]
         self._runtime = runtime
-        self._temporary = tempfile.TemporaryDirectory(prefix="smtnmt-marian-")
-        self._folder = Path(self._temporary.name)
+        self._folder = Path(tempfile.mkdtemp(prefix="smtnmt-marian-"))
+        _clean_up_after(self, partial(shutil.rmtree, self._folder, ignore_errors=True))
         self._common = {"vocabs": [str(vocabulary.write_for_marian(self._folder / "vocabulary.yml"))] * 2}
         self._lock = threading.Lock()
         self._decoder: _Decoder | None = None
@@ -164,7 +167,7 @@ class _Decoder:
         with self._log.open("wb") as log:
             streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": log}
             self._marian = runtime.start("decode", options | fixed, folder, **streams)
-        weakref.finalize(self, _end, self._marian)
+        _clean_up_after(self, partial(_end, self._marian))
 
     def decode(self, lines: list[str]) -> list[Found]:
         assert self._marian.stdout
@@ -183,6 +186,12 @@ class _Decoder:
                 each = list(map(float, scores.split()[1::2]))
                 found[int(number) - first].append((text.split(), sum(each) / len(each)))
         raise failure(self._marian.wait(), "\n".join(read_lines(self._log, "latin1")), "neural.beam")
+
+
+def _clean_up_after(owner: object, clean_up: Callable[[], None]) -> None:
+    """When `owner` or this process ends, and not when a forked child does."""
+    pid = os.getpid()
+    weakref.finalize(owner, lambda: clean_up() if os.getpid() == pid else None)
 
 
 def _send(marian: subprocess.Popen[str], lines: list[str]) -> None:

@@ -3,7 +3,8 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,10 @@ def find_program(folder: Path) -> Path:
     raise ToolError(f"{folder} holds no program `marian`. Give --marian the folder in which you built it.")
 
 
+def _print_warning(message: str) -> None:
+    print(f"Warning: {message}", file=sys.stderr)
+
+
 @dataclass(frozen=True)
 class Runtime:
     """Where networks run."""
@@ -33,6 +38,7 @@ class Runtime:
     threads: int
     gpus: tuple[int, ...] = ()  # As CUDA numbers them in this process.
     marian: Path | None = None  # The user's own program, in place of pymarian.
+    warn: Callable[[str], None] = _print_warning
 
     def program(self) -> list[str]:
         """The arguments that start Marian. Without a build of the user's, pymarian is installed on first use."""

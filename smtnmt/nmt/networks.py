@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from smtnmt.nmt.conversion import POSITIONS, convert, read_config
 from smtnmt.nmt.engines import Fast, Found, Marian
 from smtnmt.nmt.marian import Runtime
 from smtnmt.nmt.options import NeuralOptions, is_prenorm
+from smtnmt.nmt.recovery import RecoveringEngine
 from smtnmt.nmt.vocabulary import Encoded, Vocabulary
 from smtnmt.text.hypothesis import Hypothesis, best_joined, distinct
 from smtnmt.text.pieces import split_long
@@ -48,6 +49,14 @@ def add_conversion(
         )
 
 
+def _open_engine(
+    folders: Sequence[Path], vocabulary: Vocabulary, options: NeuralOptions, right_to_left: bool, runtime: Runtime
+) -> Fast | Marian:
+    if len(folders) == 1 and (converted := folders[0] / FAST).is_dir():
+        return Fast(converted, right_to_left, options.precision, runtime, options.beam_patience)
+    return Marian([folder / MODEL for folder in folders], vocabulary, runtime)
+
+
 class Networks:
     """One network, or several that vote. Scores are log-probabilities, normalised for length."""
 
@@ -62,29 +71,15 @@ class Networks:
         invariant: Invariant | None = None,
     ) -> None:
         """With `invariant`, a translation loses a point for each rare or invariant token that it drops or adds."""
-        self._folders = folders
         self._vocabulary = vocabulary
         self._options = options
-        self._runtime = runtime
-        self._right_to_left = right_to_left
         self._invariant = invariant
 
-    @cached_property
-    def _members(self) -> list[Fast | Marian]:
-        return [
-            Fast(
-                folder / FAST, self._right_to_left, self._options.precision, self._runtime, self._options.beam_patience
-            )
-            if (folder / FAST).is_dir()
-            else Marian([folder / MODEL], self._vocabulary, self._runtime)
-            for folder in self._folders
-        ]
+        def engine(members: Sequence[Path]) -> RecoveringEngine:
+            return RecoveringEngine(partial(_open_engine, members, vocabulary, options, right_to_left), runtime)
 
-    @cached_property
-    def _searcher(self) -> Fast | Marian:
-        if len(self._folders) == 1:
-            return self._members[0]
-        return Marian([folder / MODEL for folder in self._folders], self._vocabulary, self._runtime)
+        self._members = [engine([folder]) for folder in folders]
+        self._searcher = self._members[0] if len(folders) == 1 else engine(folders)
 
     def translate(self, lines: Sequence[str]) -> list[str]:
         return [found[0].text for found in self.hypotheses(lines, 1)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.base.extras import EXTRAS
-from smtnmt.base.gpus import visible_gpus
+from smtnmt.base.gpus import cublas_warning, visible_gpus
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Store, plan
 from smtnmt.engine.keys import library_version
@@ -29,6 +29,7 @@ def inventory(tools: Tools, store: Store, resources: Resources) -> dict[str, str
         "smtnmt": library_version("smtnmt"),
         "Python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
         "Machine": f"{resources.threads} cores, {resources.memory >> 30} GiB to use, {len(visible_gpus())} GPUs",
+        **({"cuBLAS": cublas_warning() or "12"} if visible_gpus() else {}),
         "Cache": str(store.root),
         "KenLM": next(unmet([require_programs]), KENLM_VERSION),
         **{f"{name} (extra {extra})": library_version(name) for name, (_, extra) in EXTRAS.items()},

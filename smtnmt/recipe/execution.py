@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from smtnmt.base.errors import RecipeError
+from smtnmt.base.gpus import VISIBLE, visible_gpus
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Output, Reporter, Results, Step, Store, run_steps, stderr_reporter
 from smtnmt.engine.site import Site
@@ -31,6 +32,17 @@ class Execution:
     resources: Resources
     site: Site | None = None
     quiet: bool = False
+
+    def __post_init__(self) -> None:
+        if (wanted := self.resources.gpus_per_training) == 1:
+            return
+        if self.site:
+            raise RecipeError("On a cluster, a training gets the site file's `gpus`. Leave --gpus-per-training out.")
+        if wanted > len(visible_gpus()):
+            raise RecipeError(
+                f"Each training is to get {wanted} GPUs, but {len(visible_gpus())} are visible. "
+                f"Lower --gpus-per-training, or check {VISIBLE}."
+            )
 
     def here(self, targets: Iterable[Step | Output]) -> Results:
         """On this machine, and in silence, so that a faulty file gives one message."""

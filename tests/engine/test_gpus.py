@@ -5,11 +5,13 @@ import time
 from dataclasses import dataclass
 
 import pytest
-from command import write
+from command import smtnmt, write
 
 from smtnmt.base import gpus
+from smtnmt.base.errors import RecipeError
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Step, Store, run_steps
+from smtnmt.recipe.execution import Execution
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +25,7 @@ def _four_gpus(tmp_path, monkeypatch):
 class Occupy(Step):
     """Fails if another step is on its GPU."""
 
-    accelerated = True
+    accelerated = long = True
 
     number: int
     folder: str
@@ -36,12 +38,28 @@ class Occupy(Step):
         (context.out / "gpus").write_text(granted)
 
 
-@pytest.mark.parametrize(("steps", "expected"), [(4, {"3", "1"}), (1, {"3,1"})])
-def test_steps_share_out_the_visible_gpus(tmp_path, monkeypatch, steps, expected):
-    monkeypatch.setenv(gpus.VISIBLE, "3,1")
+@pytest.mark.parametrize(
+    ("visible", "steps", "asked", "expected"),
+    [("3,1", 4, 1, {"3", "1"}), ("3,1", 1, 1, {"3"}), ("0,1,2,3", 3, 1, {"0", "1", "2"}), ("0,1,2", 2, 2, {"0,1"})],
+)
+def test_a_training_gets_one_gpu_or_as_many_as_were_asked_for(tmp_path, monkeypatch, visible, steps, asked, expected):
+    monkeypatch.setenv(gpus.VISIBLE, visible)
     outputs = [Occupy(number=number, folder=str(tmp_path)).output("gpus") for number in range(steps)]
-    results = run_steps(outputs, Store(tmp_path / "cache"), Resources(4, 1 << 32, tmp_path))
+    results = run_steps(outputs, Store(tmp_path / "cache"), Resources.resolve(4, 1 << 32, tmp_path, asked))
     assert {results.path(output).read_text() for output in outputs} == expected
+
+
+def test_more_gpus_than_there_are_is_refused(tmp_path):
+    with pytest.raises(RecipeError, match="5 GPUs, but 4 are visible"):
+        Execution(Store(tmp_path), Resources.resolve(gpus_per_training=5))
+
+
+def test_a_missing_cublas_is_told(monkeypatch):
+    monkeypatch.setattr(gpus, "CUBLAS", "libabsent.so.12")
+    assert "decode on the CPU" in gpus.cublas_warning()
+    monkeypatch.setattr(gpus, "CUBLAS", "libm.so.6")
+    assert gpus.cublas_warning() is None
+    assert "cuBLAS" in smtnmt("doctor", "cs-pl-pbsmt").stdout
 
 
 @pytest.mark.parametrize(

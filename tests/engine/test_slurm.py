@@ -3,13 +3,18 @@
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 import toy
 from command import RECIPE, SMTNMT, refusal, require_marian, write
-from engine.toy_steps import wait_until
+from engine.toy_steps import Join, wait_until
 
 from smtnmt import run
+from smtnmt.base.machine import Resources
+from smtnmt.engine import Store
+from smtnmt.engine.site import Site
+from smtnmt.recipe.execution import Execution
 
 pytestmark = pytest.mark.skipif("SMTNMT_TEST_SLURM" not in os.environ, reason="needs scripts/with-slurm")
 
@@ -96,3 +101,10 @@ def test_an_edit_of_the_data_cancels_the_jobs(training, tmp_path):
     write(tmp_path / "one.cs", ["edited"])
     assert "one.cs changed during the run" in driver.communicate(timeout=60)[1]
     wait_until(lambda: not queue())
+
+
+def test_jobs_use_the_chosen_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
+    step = Join(before=lambda context: context.warn(str(context.resources.tmp.parent)))
+    execution = Execution(Store(tmp_path / "cache"), Resources.resolve(tmp=tmp_path / "chosen"), Site(cpus=1))
+    assert execution.build([step]).report(step).warnings == (str(tmp_path / "chosen"),)
