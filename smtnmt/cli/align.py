@@ -44,11 +44,13 @@ def command(
     **flags: Any,
 ) -> None:
     """Link the words of two tokenised files, and print `0-0 1-2` lines."""
+    from smtnmt.base.overwriting import STDOUT, protect_inputs
     from smtnmt.smt.align import align
     from smtnmt.smt.options import AlignOptions
 
     if hmm and (model or save_model):
         raise click.UsageError("The HMMs are not saved. Leave out --hmm, or --model and --save-model.")
+    protect_inputs([source, target, model], [save_model, STDOUT])
     options = settings_from(AlignOptions, model="hmm" if hmm else None, **flags)
     sys.stdout.buffer.writelines(
         align(source, target, options, resources, directions=direction, model=model, save=save_model, encoding=encoding)

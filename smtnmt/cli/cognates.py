@@ -17,9 +17,11 @@ def command(folder: Path, words: tuple[str, ...], show: str, nbest: int, threads
     The WORD - reads one a line from standard input. Columns have tabs between them.
     """
     from smtnmt.base.files import STDIN, read_batches
+    from smtnmt.base.overwriting import STDOUT, protect_inputs
     from smtnmt.systems.cognates import Cognates
 
     learned = Cognates(folder, threads)
+    protect_inputs([STDIN if words == ("-",) else None, folder], [STDOUT])
     if words:
         for batch in read_batches(STDIN) if words == ("-",) else [list(words)]:
             write_out(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from smtnmt.cli.moses_flags import MosesCommand, model_options, moses_option
+from smtnmt.cli.moses_flags import MosesCommand, model_files, model_options, moses_option
 from smtnmt.cli.shared import PATH, encoding_option, write_out
 
 if TYPE_CHECKING:
@@ -41,14 +41,14 @@ def command(
     from xopen import xopen
 
     from smtnmt.base.files import STDIN
+    from smtnmt.base.overwriting import STDOUT, protect_inputs
     from smtnmt.corpus.tokenised import read_tokenised_batches
     from smtnmt.smt.decoder import Decoder
     from smtnmt.smt.moses.load import load_model
     from smtnmt.smt.moses.nbest import nbest_lines
 
     path, size = n_best_list or (STDIN, 0)
-    if path != STDIN and path.resolve() == input_file.resolve():
-        raise click.UsageError(f"{path} is the input, and the n-best list would replace it. Name another file.")
+    protect_inputs([input_file, *model_files(ini)], [path, STDOUT])
     started = time.perf_counter()
     decoder = Decoder(load_model(ini, resources, flags), resources.threads)
     loaded, done = time.perf_counter(), 0

@@ -15,8 +15,10 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
     The tables hold tokenised text: `smtnmt tokenize` prepares input for them and restores their output.
     """
     from smtnmt.base.machine import Resources
+    from smtnmt.base.overwriting import protect_inputs
     from smtnmt.smt.decoder import Decoder, default_features
     from smtnmt.smt.moses.export import export_model
+    from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE
     from smtnmt.smt.trained import LANGUAGE_MODEL
     from smtnmt.systems.model import load
 
@@ -27,5 +29,6 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
         raise click.UsageError(
             f"{folder} has what Moses lacks: extra scores, views, guessing or walls. Export a model of cs-pl-pbsmt."
         )
+    protect_inputs([folder], [out / name for name in (LANGUAGE_MODEL, PHRASE_TABLE, REORDERING_TABLE)])
     order = model.manifest.recipe.lm.order
     export_model(model.translator.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads)

@@ -34,13 +34,16 @@ def command(
     from tempfile import NamedTemporaryFile
 
     from smtnmt.base.files import replacing
+    from smtnmt.base.overwriting import protect_inputs
     from smtnmt.smt.decoder import open_table
-    from smtnmt.smt.moses.tables import write_tables
+    from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, write_tables
     from smtnmt.smt.options import PhraseOptions
     from smtnmt.smt.phrases import build_table
 
     if not moses_out and not out:
         raise click.UsageError("Say where the tables go, with --moses-out DIR or --out FILE.")
+    tables = [moses_out / PHRASE_TABLE, moses_out / REORDERING_TABLE] if moses_out else []
+    protect_inputs([source, target, links], [out, *tables])
     options = settings_from(PhraseOptions, **flags)
     if moses_out:
         moses_out.mkdir(parents=True, exist_ok=True)

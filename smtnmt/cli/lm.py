@@ -27,7 +27,9 @@ def command(
     texts: tuple[Path, ...], out: Path, tune: Path | None, encoding: str, resources: Resources, **flags: Any
 ) -> None:
     """Train an n-gram language model on tokenised text."""
+    from smtnmt.base.overwriting import protect_inputs
     from smtnmt.smt.lm import train
     from smtnmt.smt.options import LanguageModelOptions
 
+    protect_inputs([*texts, tune], [out])
     train(texts, tune, out, settings_from(LanguageModelOptions, **flags), resources, encoding)

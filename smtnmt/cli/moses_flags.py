@@ -4,11 +4,15 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from itertools import pairwise
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from smtnmt.cli.shared import PATH
+
+if TYPE_CHECKING:
+    from smtnmt.smt.moses.ini import Ini
 
 
 class MosesCommand(click.Command):
@@ -42,6 +46,11 @@ _SEARCH_FLAGS = {
 
 def _parse_threads(context: click.Context, parameter: click.Parameter, value: str | None) -> int | None:
     return None if value in (None, "all") else int(click.IntRange(1)(value, parameter, context))
+
+
+def model_files(ini: Ini) -> list[Path]:
+    """The ini and the files that it names."""
+    return [ini.path, *(feature.file() for feature in ini.features if "path" in feature.arguments)]
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from smtnmt.cli.moses_flags import MosesCommand, model_options
+from smtnmt.cli.moses_flags import MosesCommand, model_files, model_options
 from smtnmt.cli.shared import PATH, encoding_option, settings_from
 
 if TYPE_CHECKING:
@@ -36,11 +36,13 @@ def command(
 ) -> None:
     """Tune the weights of a moses.ini for BLEU on tokenised text, by MERT."""
     from smtnmt.base.files import replacing, require_equal_lines
+    from smtnmt.base.overwriting import protect_inputs
     from smtnmt.corpus.tokenised import read_tokenised
     from smtnmt.smt.moses.load import load_model
     from smtnmt.smt.options import TuningOptions
     from smtnmt.smt.tuning import tune
 
+    protect_inputs([source, reference, *model_files(ini)], [out])
     options = settings_from(TuningOptions, **settings)
     sources, references = read_tokenised(source, encoding), read_tokenised(reference, encoding)
     require_equal_lines(source, len(sources), reference, len(references))

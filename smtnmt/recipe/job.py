@@ -7,9 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from smtnmt.base.gpus import visible_gpus
+from smtnmt.base.gpus import cublas_warning, visible_gpus
 from smtnmt.base.machine import Resources
-from smtnmt.engine import Output, PlannedStep, Results, Step, Store, plan, publish, withdraw
+from smtnmt.base.overwriting import protect_inputs
+from smtnmt.engine import File, Output, PlannedStep, Results, Step, Store, plan, publish, withdraw
+from smtnmt.engine.publishing import FRESH
 from smtnmt.engine.step import in_order, upstream
 from smtnmt.nmt import marian_environment
 from smtnmt.recipe.execution import Execution
@@ -17,7 +19,9 @@ from smtnmt.recipe.forecast import forecast
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 from smtnmt.systems.compose import System
 from smtnmt.systems.neural import TrainNetwork
+from smtnmt.systems.reporting import REPORT
 from smtnmt.systems.sources import ReadFiles
+from smtnmt.systems.study import RESULTS
 
 RESULTS_FORMAT = 1
 
@@ -39,6 +43,14 @@ class Job(ABC):
     @abstractmethod
     def format(self, results: Mapping[str, Any]) -> str: ...
 
+    @abstractmethod
+    def _files(self) -> dict[str, Output]:
+        """The models and texts to publish, by their paths in the folder of results."""
+
+    @cached_property
+    def _inputs(self) -> set[Path]:
+        return {each.path for step in self.steps for each in step.keyed_inputs.values() if isinstance(each, File)}
+
     @cached_property
     def steps(self) -> list[Step]:
         return in_order(self.targets())
@@ -52,9 +64,14 @@ class Job(ABC):
         """What to know before training."""
         site = execution.site
         threads = site.cpus * site.max_jobs if site else execution.resources.threads
-        return [] if (site.gpus if site else visible_gpus()) else forecast(self.steps, words, threads, self.size)
+        if not (site.gpus if site else visible_gpus()):
+            return forecast(self.steps, words, threads, self.size)
+        warning = cublas_warning() if not site and any(step.accelerated for step in self.steps) else None
+        return [warning] if warning else []
 
     def _start(self, execution: Execution) -> None:
+        names = [*self._files(), RESULTS, REPORT]
+        protect_inputs(self._inputs, (self.out / f"{name}{ending}" for name in names for ending in ("", FRESH)))
         self.out.mkdir(parents=True, exist_ok=True)
         execution.here(_local_reads(self.steps))
         # Here and now: a cluster's nodes may have no network, and a failure should not come after hours of work.
@@ -75,7 +92,7 @@ class Job(ABC):
         for destination, output in destinations.items():
             publish(results.path(output), destination)
         for name in [*self.systems, HELD_OUT_FOLDER]:  # Other systems' folders may be from a run with --only.
-            withdraw(self.out / name, destinations)
+            withdraw(self.out / name, destinations, self._inputs)
 
 
 def _local_reads(steps: Iterable[Step]) -> list[ReadFiles]:

@@ -53,9 +53,7 @@ class StudyJob(Job):
         results = execution.build(self.steps, keep_going=True)
         faults = {point: next(filter(None, map(results.failure, self._outputs(point))), None) for point in self.points}
         finished = [point for point, fault in faults.items() if not fault]
-        self._publish(
-            self._held_out() | {path: file for point in finished for path, file in self._files(point).items()}, results
-        )
+        self._publish(self._files(finished), results)
         summary = self._heading() | {
             "languages": self.group.languages,
             **audit,
@@ -73,11 +71,15 @@ class StudyJob(Job):
     def format(self, results: Mapping[str, Any]) -> str:
         return format_curves(results)
 
-    def _files(self, point: Point) -> dict[str, Output]:
+    def _files(self, points: list[Point] | None = None) -> dict[str, Output]:
+        chosen = self.points if points is None else points
+        return self._held_out() | {path: file for point in chosen for path, file in self._files_of(point).items()}
+
+    def _files_of(self, point: Point) -> dict[str, Output]:
         return files_of(point.name, self.systems[point.name], point.target, models=point.percent == 100)
 
     def _outputs(self, point: Point) -> list[Output]:
-        return [*figures_of(self.systems[point.name]), *self._files(point).values()]
+        return [*figures_of(self.systems[point.name]), *self._files_of(point).values()]
 
     def _held_out(self) -> dict[str, Output]:
         name, texts = next(iter(self.group.tests.items()))
