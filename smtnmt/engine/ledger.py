@@ -1,12 +1,15 @@
 """The record of what was published at a destination, by which a user's edit is told from an older result."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from smtnmt.base.files import write_lines
 from smtnmt.engine.digests import digest_file
+from smtnmt.engine.store import Store
 
 _WRITING_NANOSECONDS = 100_000_000  # Between the last write to a ledger and its rename.
 
@@ -36,6 +39,33 @@ class Ledger:
     def edited(self, present: Mapping[str, str]) -> list[str]:
         """The names of our files whose `present` digests are none that we wrote."""
         return [name for name, digest in present.items() if name in self.digests and digest not in self.digests[name]]
+
+
+def ledgers_under(folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Each ledger's path, and its destination."""
+    for path in list(folder.glob("**/.smtnmt/*/ledger.json")):
+        yield path, path.parents[2] / path.parent.name
+
+
+def upgrade_ledgers(folder: Path, store: Store) -> None:
+    """Gives digests to ledgers of 0.1.0. A file whose times were lost is still ours if some step has made it."""
+
+    @cache
+    def stored() -> set[str]:
+        return {file.digest for record in store.records() for file in record.files.values()}
+
+    for path, destination in ledgers_under(folder):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if isinstance(json.loads(path.read_bytes())[0], list):
+                ledger = Ledger.read(path, destination)
+                doubtful = [name for name, known in ledger.digests.items() if not known]
+                present = present_digests(destination, doubtful)
+                ledger.including({name: digest for name, digest in present.items() if digest in stored()}).write(path)
+
+
+def present_digests(destination: Path, names: Iterable[str]) -> dict[str, str]:
+    """The digests of those files that exist."""
+    return {name: digest_file(destination / name) for name in sorted(names) if (destination / name).is_file()}
 
 
 def _digest_if_untouched(file: Path, ledger: Path) -> list[str]:

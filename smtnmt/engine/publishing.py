@@ -7,7 +7,7 @@ old copy while one replaces the other.
 import os
 import shutil
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.base.overwriting import holds_any
 from smtnmt.engine.digests import digest_file, digest_json, list_files, stamp
-from smtnmt.engine.ledger import Ledger
+from smtnmt.engine.ledger import Ledger, ledgers_under, present_digests
 
 FRESH = ".new"  # Ends the name of a result whose own place holds an edit.
 
@@ -41,7 +41,9 @@ def publish(source: Path, destination: Path) -> bool:
         ) from None
     if first_edit:
         _tell_of_edit(
-            first_edit, destination, f"This run's result is {place}. Remove {destination.name} to get it there."
+            first_edit,
+            destination,
+            f"This run's result is {place}. Remove {destination.name} to have it back in place.",
         )
     if _ledger_of(outdated := _beside(place)).exists():
         _withdraw(outdated, destination.parent)
@@ -50,8 +52,8 @@ def publish(source: Path, destination: Path) -> bool:
 
 def withdraw(folder: Path, kept: Collection[Path], inputs: Collection[Path] = ()) -> None:
     """Removes what was published under `folder`, unless it is `kept`, was edited, or is among the run's `inputs`."""
-    for ledger in list(folder.glob("**/.smtnmt/*/ledger.json")):
-        original = destination = ledger.parents[2] / ledger.parent.name
+    for _, destination in ledgers_under(folder):
+        original = destination
         while original not in kept and original.suffix == FRESH:
             original = original.with_suffix("")
         if original not in kept and not holds_any(destination, inputs):
@@ -63,7 +65,7 @@ def _withdraw(destination: Path, root: Path) -> None:
     path = _ledger_of(destination)
     with suppress(OSError):
         ledger = Ledger.read(path, destination)
-        if edited := ledger.edited(_present(destination, ledger.digests)):
+        if edited := ledger.edited(present_digests(destination, ledger.digests)):
             _tell_of_edit(destination / edited[0], destination, "It is no result of this run.")
             return
         files = [destination / name for name in ledger.digests]
@@ -102,7 +104,7 @@ def _update(source: Path, destination: Path) -> tuple[bool, Path | None]:
         _return_users_files(
             path.with_name("old"), destination, ledger.digests
         )  # The last attempt may have been killed.
-        present = _present(destination, {*ledger.digests, *fresh})
+        present = present_digests(destination, {*ledger.digests, *fresh})
         # A file that equals the result is no edit, and is not in the way: its ledger may have been lost.
         ours = ledger.including({name: digest for name, digest in fresh.items() if present.get(name) == digest})
         if edited := ours.edited(present):
@@ -131,11 +133,6 @@ def _replace(source: Path, destination: Path, names: list[str], ours: Ledger) ->
     finally:
         _remove(new)
     _return_users_files(old, destination, ours.digests)
-
-
-def _present(destination: Path, names: Collection[str]) -> Mapping[str, str]:
-    """The digests of those files that exist."""
-    return {name: digest_file(destination / name) for name in sorted(names) if (destination / name).is_file()}
 
 
 def _stamps(source: Path, destination: Path, names: list[str]) -> str:

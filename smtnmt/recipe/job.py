@@ -11,6 +11,7 @@ from smtnmt.base.gpus import cublas_warning, visible_gpus
 from smtnmt.base.machine import Resources
 from smtnmt.base.overwriting import protect_inputs
 from smtnmt.engine import File, Output, PlannedStep, Results, Step, Store, plan, publish, withdraw
+from smtnmt.engine.ledger import upgrade_ledgers
 from smtnmt.engine.publishing import FRESH
 from smtnmt.engine.step import in_order, upstream
 from smtnmt.nmt import marian_environment
@@ -73,6 +74,7 @@ class Job(ABC):
         names = [*self._files(), RESULTS, REPORT]
         protect_inputs(self._inputs, (self.out / f"{name}{ending}" for name in names for ending in ("", FRESH)))
         self.out.mkdir(parents=True, exist_ok=True)
+        upgrade_ledgers(self.out, execution.store)
         execution.here(_local_reads(self.steps))
         # Here and now: a cluster's nodes may have no network, and a failure should not come after hours of work.
         trains = any(isinstance(step, TrainNetwork) and not step.marian for step in self.steps)

@@ -6,9 +6,11 @@ import time
 from pathlib import Path
 
 import pytest
+from engine.toy_steps import Join, run
 
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.engine import publish, withdraw
+from smtnmt.engine import Store, publish, withdraw
+from smtnmt.engine.ledger import upgrade_ledgers
 
 
 def tree(root, files):
@@ -149,3 +151,12 @@ def test_a_ledger_of_names_alone_still_tells_edits(tmp_path, event):
         )
     publish(tree(tmp_path / "new", NEW), out / "model")
     assert content(out / "model") == (NEW if event in ("nothing", "copy") else OLD | {"table": "eno"})
+
+
+@pytest.mark.parametrize(("text", "expected"), [("stored", "new"), ("edited", "edited")])
+def test_the_store_vouches_for_a_file_that_has_neither_its_digest_nor_its_time(tmp_path, text, expected):
+    run(tmp_path, Join(suffix="stored"))
+    out = tree(tmp_path / "out", {".smtnmt/a/ledger.json": '[["."], null]', "a": text})
+    upgrade_ledgers(out, Store(tmp_path / "cache"))
+    publish(tree(tmp_path / "new", {".": "new"}), out / "a")
+    assert (out / "a").read_text() == expected
