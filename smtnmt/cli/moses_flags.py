@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from smtnmt.base.errors import ModelError
 from smtnmt.cli.shared import PATH
 
 if TYPE_CHECKING:
@@ -50,7 +52,11 @@ def _parse_threads(context: click.Context, parameter: click.Parameter, value: st
 
 def model_files(ini: Ini) -> list[Path]:
     """The ini and the files that it names."""
-    return [ini.path, *(feature.file() for feature in ini.features if "path" in feature.arguments)]
+    files = [ini.path]
+    for feature in ini.features:
+        with suppress(ModelError):  # It names none; or a missing one, of which loading says more.
+            files.append(feature.file())
+    return files
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
