@@ -1,8 +1,13 @@
 """Faults that the user can mend. Each message gives the place, the cause and the next action."""
 
+from smtnmt.base.addresses import hide_secrets
+
 
 class SmtnmtError(Exception):
     """The base of every error that the command line reports as one message, with exit code 2."""
+
+    def __str__(self) -> str:
+        return hide_secrets(super().__str__())
 
 
 class CorpusError(SmtnmtError):

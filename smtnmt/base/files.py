@@ -13,6 +13,7 @@ from typing import IO
 
 import webencodings
 
+from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import CorpusError, SmtnmtError
 
 type AnyPath = str | os.PathLike[str]
@@ -141,7 +142,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A binary file that takes the place of `path` only if the block ends without an error."""
     if path.is_dir() or path == STDIN:
         raise SmtnmtError(f"{path} cannot be written as a file. Give the name of a file.")
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:
         file = partial.open("wb")
     except OSError as cause:
@@ -149,7 +150,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     try:
         with file:
             yield file
-        partial.replace(path)
+        replace_durably(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 

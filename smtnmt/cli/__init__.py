@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from smtnmt.base.addresses import hide_secrets
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.cli.interrupts import INTERRUPTED, end_soon_after_ctrl_c
 
@@ -52,7 +51,7 @@ class _Commands(click.Group):
             click.echo("Interrupted.", err=True)
             ctx.exit(INTERRUPTED)
         except SmtnmtError as error:
-            click.echo(hide_secrets(f"Error: {error}"), err=True)
+            click.echo(f"Error: {error}", err=True)
             ctx.exit(2)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""

@@ -30,7 +30,9 @@ _PAUSE_SECONDS = 2
     default="text",
     help="json writes one object for each line, with scores, phrases and word links.",
 )
-@click.option("--encoding", help="Of input without a byte-order mark.  [default: utf-8, or the declared one]")
+@click.option(
+    "--encoding", help="Of input and a glossary without a byte-order mark.  [default: utf-8, or the declared one]"
+)
 @click.option("--device", default="auto", show_default=True, help="For neural models: auto, cpu, cuda or cuda:N.")
 @click.option("--precision", type=click.Choice(["float32", "int8"]), help="For neural models.  [default: the recipe's]")
 @marian_option
@@ -48,12 +50,14 @@ def command(
 ) -> None:
     """Translate standard input: raw text line for line, a whole SGM or WMT XML document, or a .po file's gaps."""
     from smtnmt.base.files import STDIN, input_pauses, read_bytes
+    from smtnmt.base.overwriting import STDOUT, protect_inputs
     from smtnmt.corpus.translating import recognise_stream, source_lines, translate_catalog, translate_stream
     from smtnmt.systems.model import load
 
     if file not in (None, "-"):
         raise click.UsageError(f"The text comes on standard input. Write `< {file}`.")
-    model = load(folder, **loading)
+    protect_inputs([STDIN, folder, loading["glossary"], source_catalog], [STDOUT])
+    model = load(folder, encoding=encoding or "utf-8", **loading)
     pieces = read_bytes(STDIN)
     input_format = input_format or ("po" if source_catalog else None)
     if not input_format:

@@ -12,9 +12,9 @@ from smtnmt.corpus.audit import is_english
 from smtnmt.corpus.formats.gettext import read_po
 from smtnmt.corpus.formats.po_editing import PoEditor
 from smtnmt.corpus.formats.po_syntax import Form, Message, PoFile
+from smtnmt.text.languages import primary_language, same_language
 from smtnmt.text.messages import MessageTranslator, Translate
 from smtnmt.text.placeholders import format_languages
-from smtnmt.text.languages import primary_language, same_language
 
 _RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
 _NUMBERS = (*range(1, 201), 0, 1_000_000)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import ToolError
 from smtnmt.base.programs import failure, run_program
 
@@ -96,7 +97,7 @@ def _make(folder: Path, tell: Tell) -> None:
         run_program([*_command_in(draft), "--version"])
         if not is_installed():
             shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
+            replace_durably(draft, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

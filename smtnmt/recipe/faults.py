@@ -10,6 +10,7 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from smtnmt.base.addresses import hide_secrets
 from smtnmt.recipe.nodes import Node, dotted
 
 _EXPECTED = {
@@ -84,7 +85,7 @@ def _expectation(error: ErrorDetails) -> str | None:
 def _show(node: Node) -> str:
     if node.value is None:
         return "empty"
-    text = json.dumps(node.plain(), ensure_ascii=False)
+    text = hide_secrets(json.dumps(node.plain(), ensure_ascii=False))
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
 
 

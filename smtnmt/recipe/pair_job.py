@@ -45,8 +45,7 @@ class PairJob(Job):
         summary = self._summary(results)
         with execution.resources.workspace() as folder:
             write_lines(draft := folder / "results.json", [json.dumps(summary, indent=1, ensure_ascii=False)])
-            if not (self.out / draft.name).is_file() or (self.out / draft.name).read_bytes() != draft.read_bytes():
-                publish(draft, self.out / draft.name)
+            publish(draft, self.out / draft.name)
         report = self._report(summary, results)
         publish(execution.here([report]).path(report), self.out / REPORT)
         return summary

@@ -144,6 +144,7 @@ def run(
     tmp: AnyPath | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
+    gpus_per_training: int = 1,
     moses: AnyPath | None = None,
     fast_align: AnyPath | None = None,
     marian: AnyPath | None = None,
@@ -162,7 +163,7 @@ def run(
     if isinstance(set, Mapping):
         set = [f"{key}={json.dumps(value, default=os.fspath)}" for key, value in set.items()]
     overrides, systems = ([given] if isinstance(given, str) else given for given in (set, only))
-    resources = Resources.resolve(threads, memory, path(tmp))
+    resources = Resources.resolve(threads, memory, path(tmp), gpus_per_training)
     tools = find_tools(path(moses), path(fast_align), path(marian))
     execution = Execution(Store(path(cache)), resources, load_site(executor, path(site)), quiet)
     [job] = Request(path(data), size, overrides, systems, tools, resources.tmp).jobs([Path(recipe)], path(out))

@@ -60,7 +60,9 @@ def best_weights(prefixes: Sequence[Path], order: int, text: bytes) -> list[floa
     """`prefixes` name what `lmplz --intermediate` wrote. `text` is tokenised."""
     ids = {b"<unk>": _UNKNOWN, b"<s>": _START, b"</s>": _END}
     parts = [_Part(prefix, ids) for prefix in prefixes]
-    sentences = [[_START, *(ids.get(word, _UNKNOWN) for word in line.split(b" ") if word), _END] for line in text.splitlines()]
+    sentences = [
+        [_START, *(ids.get(word, _UNKNOWN) for word in line.split(b" ") if word), _END] for line in text.splitlines()
+    ]
     unigrams, levels, observed = _collect(parts, len(ids), order, sentences)
     count = sum(len(sentence) - 1 for sentence in sentences)
 

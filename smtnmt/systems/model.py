@@ -34,13 +34,19 @@ _HYPOTHESES_AT_ONCE = 2000
 
 class Model:
     def __init__(
-        self, folder: Path, runtime: Runtime, precision: str | None = None, glossary: Terms | None = None
+        self,
+        folder: Path,
+        runtime: Runtime,
+        precision: str | None = None,
+        glossary: Terms | None = None,
+        encoding: str = "utf-8",
     ) -> None:
         self.folder = folder
         self.manifest = layout.read_manifest(folder)
         self._options = options = self.manifest.recipe
         self._runtime = runtime
         self._precision = precision
+        self._encoding = encoding
         self._pipelines = Pipelines(*(Pipeline.load(folder / side) for side in layout.PIPELINES))
         if glossary is not None and options.translator == "neural":
             raise ModelError(f"{folder} is a neural model, which cannot be held to a glossary. Use a phrase-based one.")
@@ -149,7 +155,7 @@ class Model:
             listed = ((term, [texts] if isinstance(texts, str) else texts) for term, texts in terms.items())
             entries = [(term, text) for term, texts in listed for text in texts if term.strip() and text.strip()]
         else:
-            entries = read_glossary(Path(terms), self.manifest.source, self.manifest.target)
+            entries = read_glossary(Path(terms), self.manifest.source, self.manifest.target, self._encoding)
         glossary = Glossary()
         glossary.add(entries, self._pipelines.source, self._pipelines.target)
         return glossary
@@ -178,13 +184,14 @@ def load(
     threads: int | None = None,
     *,
     glossary: Terms | None = None,
+    encoding: str = "utf-8",
     device: str = "auto",
     precision: str | None = None,
     marian: AnyPath | None = None,
 ) -> Model:
     """Opens a model folder that `run` wrote. Translation uses all cores, unless `threads` says otherwise.
 
-    A `glossary`, as a file or a dict, has translations that terms must get.
+    A `glossary`, as a file in that `encoding` or as a dict, has translations that terms must get.
     The rest is for neural models: `device` is `auto`, `cpu`, `cuda` or `cuda:N`; `precision` is `float32` or `int8`;
     and `marian` is the folder of your own build.
     """
@@ -193,4 +200,4 @@ def load(
     runtime = Runtime(
         Resources.resolve(threads).threads, choose_gpus(device), find_program(Path(marian)) if marian else None
     )
-    return Model(Path(folder), runtime, precision, glossary)
+    return Model(Path(folder), runtime, precision, glossary, encoding)

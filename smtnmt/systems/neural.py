@@ -32,7 +32,7 @@ class NeuralParts:
 
 
 def runtime_of(context: Context, marian: Path | None) -> Runtime:
-    return Runtime(context.resources.threads, tuple(range(len(context.resources.gpus))), marian)
+    return Runtime(context.resources.threads, tuple(range(len(context.resources.gpus))), marian, context.warn)
 
 
 def _path(program: File | None) -> Path | None:

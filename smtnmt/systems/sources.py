@@ -49,7 +49,7 @@ class ImportText(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadFiles(ImportText):
-    version = 2
+    version = 3
     libraries = ("lxml", "polib")
 
     documents: tuple[Document, ...]
@@ -72,6 +72,7 @@ class ReadFiles(ImportText):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadPublic(ImportText):
+    version = 2
     online = True
 
     # mtdata's version stays out of the key: an id names fixed data, which an upgrade must not fetch again.
@@ -127,6 +128,7 @@ class DownloadWheels(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class JoinCatalogs(Step):
+    version = 2
     libraries = ("polib",)
 
     wheels: Input

@@ -10,7 +10,7 @@ TERMS = [("soubor", "plik"), ("složka", "katalog")]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, saved_as="utf-8", encoding=None):
+    def read(text, saved_as="utf-8", encoding="utf-8"):
         (path := tmp_path / "terms.gz").write_bytes(gzip.compress(text.encode(saved_as)))
         return read_glossary(path, "cs", "pl", encoding)
 
@@ -43,8 +43,8 @@ def test_a_term_with_digits_is_no_id(read):
     assert read("MP3;MP3;format\nMP4;plik MP4;format\n") == [("MP3", "MP3"), ("MP4", "plik MP4")]
 
 
-@pytest.mark.parametrize("saved_as", ["cp1250", "utf-8"])
-def test_the_inputs_encoding_serves_where_utf8_does_not(read, saved_as):
+@pytest.mark.parametrize("saved_as", ["cp1250", "utf-8-sig"])
+def test_it_is_read_in_the_given_encoding_unless_it_has_a_byte_order_mark(read, saved_as):
     assert read("soubor;plik\nsložka;katalog\n", saved_as, "cp1250") == TERMS
 
 
