@@ -24,9 +24,9 @@ from smtnmt.cli.shared import PATH, cache_option, threads_option, write_out
     show_default=True,
 )
 @click.option(
-    "--report", type=PATH, is_flag=False, flag_value="report.html", metavar="[FILE]", help="Also write a web page."
+    "--report", is_flag=False, flag_value="", metavar="[FILE]", help="Also write a web page.  [default: report.html]"
 )
-@click.option("--language", metavar="CODE", help="The target language, where WMT XML holds several.")
+@click.option("--language", metavar="CODE", help="The target language, for BLEU's tokeniser and for WMT XML.")
 @click.option("--encoding", help="Of files without a byte-order mark.  [default: utf-8, or what XML declares]")
 @cache_option
 @threads_option
@@ -48,6 +48,8 @@ def command(
         raise click.UsageError("Choose one of --paired-bs and --paired-ar.")
     if not systems and (options["data"] or sys.stdin.isatty()):
         raise click.UsageError("Name the outputs, folders or models to score.")
+    if options["report"] == "":
+        options["report"] = True
     paths = [GivenPath(reference) for reference in references] or None
     results = evaluate(systems or ["-"], paths, paired="bs" if paired_bs else "ar" if paired_ar else None, **options)
     write_out([format_results(results, form)])

@@ -10,7 +10,7 @@ import numpy as np
 
 from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.metrics import metric
-from smtnmt.evaluation.words import words
+from smtnmt.evaluation.words import sentence_length, words
 
 _FREQUENCY_STARTS = (0, 1, 2, 5, 10, 100, 1000)
 _LENGTH_STARTS = (0, 5, 10, 15, 20, 30, 50)
@@ -37,7 +37,7 @@ def _breakdown(starts: Sequence[int], sizes: Sequence[int], scores: Mapping[str,
 
 
 def accuracy_by_frequency(comparison: Comparison, frequencies: Mapping[str, int]) -> Breakdown:
-    """The F-measure of words against the reference's, sentence by sentence (Neubig et al. 2019)."""
+    """The F-measure of words against each sentence's closest reference (Neubig et al. 2019)."""
 
     def by_group(counts: Counter[str]) -> list[int]:
         sums = [0] * len(_FREQUENCY_STARTS)
@@ -45,23 +45,30 @@ def accuracy_by_frequency(comparison: Comparison, frequencies: Mapping[str, int]
             sums[bisect_right(_FREQUENCY_STARTS, frequencies.get(word, 0)) - 1] += count
         return sums
 
-    references = [Counter(words(line)) for line in comparison.reference]
-    wanted = by_group(Counter(word for reference in references for word in reference.elements()))
+    def closest(found: Counter[str], references: list[Counter[str]]) -> Counter[str]:
+        if len(references) == 1:
+            return references[0]
+        return max(references, key=lambda each: (found & each).total() / max(1, found.total() + each.total()))
+
+    alternatives = [[Counter(words(line)) for line in lines] for lines in comparison.alternatives]
     scores = {}
     for system, output in comparison.outputs.items():
-        written: Counter[str] = Counter()
-        right: Counter[str] = Counter()
-        for found, reference in zip(map(words, output), references, strict=True):
+        right, written, wanted = Counter[str](), Counter[str](), Counter[str]()
+        for line, references in zip(output, alternatives, strict=True):
+            found = Counter(words(line))
+            reference = closest(found, references)
+            right.update(found & reference)
             written.update(found)
-            right.update((Counter(found) & reference).elements())
-        groups = zip(by_group(right), by_group(written), wanted, strict=True)
+            wanted.update(reference)
+        groups = zip(by_group(right), by_group(written), by_group(wanted), strict=True)
         scores[system] = [200 * matches / max(1, ours + theirs) for matches, ours, theirs in groups]
-    return _breakdown(_FREQUENCY_STARTS, wanted, scores)
+    everything = Counter(word for references in alternatives for each in references for word in each.elements())
+    return _breakdown(_FREQUENCY_STARTS, by_group(everything), scores)
 
 
 def score_by_length(comparison: Comparison, name: str) -> Breakdown:
     """The metric over the sentences whose reference has so many words."""
-    groups = np.searchsorted(_LENGTH_STARTS, [len(line.split()) for line in comparison.reference], "right") - 1
+    groups = np.searchsorted(_LENGTH_STARTS, list(map(sentence_length, comparison.reference)), "right") - 1
     members = groups == np.arange(len(_LENGTH_STARTS))[:, None]
     scores = map(metric(name).scores, members @ comparison.statistics(name))
     return _breakdown(_LENGTH_STARTS, members.sum(axis=1).tolist(), dict(zip(comparison.outputs, scores, strict=True)))

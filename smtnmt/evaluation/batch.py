@@ -1,6 +1,6 @@
 """Systems × test sets, in which a fault in one output costs only its own score."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,35 +18,40 @@ class TestSet:
     pattern: Version  # The first reference, with which everything is lined up.
     references: References
     source: Sequence[str] | None
+    language: str
     outputs: dict[str, Sequence[str]] = field(default_factory=dict)
 
 
 class Batch:
-    def __init__(self, tell: Callable[[str], None]) -> None:
+    def __init__(self, metrics: Sequence[str], tell: Callable[[str], None]) -> None:
         self.tests: dict[str, TestSet] = {}
         self.errors: list[str] = []
         self.warnings: list[str] = []
         self._systems: dict[str, None] = {}
+        self._metrics = metrics
         self._tell = tell
 
-    def add_test(self, name: str, references: Sequence[Sequence[Version]], source: Version | None) -> None:
+    def add_test(
+        self, name: str, references: Sequence[Sequence[Version]], source: Version | None, language: str
+    ) -> None:
         """`references` has the versions of each file."""
         pattern = references[0][0]
         if not pattern.lines:
             raise CorpusError(f"{pattern.name} has no lines. Give a reference with one sentence a line.")
         self.tests[name] = TestSet(
-            pattern, line_up_references(references), source.lined_up(pattern) if source else None
+            pattern, line_up_references(references), source.lined_up(pattern) if source else None, language
         )
+        self.warn(pattern.name, suspicions.about_tokenising(pattern.lines, language, self._metrics))
         for version in (version for file in references for version in file):
-            self._warn(version.name, suspicions.about_text(version.lines))
+            self.warn(version.name, suspicions.about_text(version.lines))
 
     def add_output(self, system: str, test_name: str, output: Version) -> None:
         test = self.tests[test_name]
         self._systems[system] = None
         test.outputs[system] = lines = output.lined_up(test.pattern)
-        self._warn(output.name, suspicions.about_text(lines))
+        self.warn(output.name, suspicions.about_text(lines))
         if test.source:
-            self._warn(output.name, suspicions.about_copying(lines, test.source, test.pattern.lines))
+            self.warn(output.name, suspicions.about_copying(lines, test.source, test.pattern.lines))
 
     @contextmanager
     def attempt(self, system: str) -> Iterator[None]:
@@ -59,7 +64,7 @@ class Batch:
             if len(self._systems) == known:
                 self._systems[system] = None  # It keeps its place, so that no other becomes the baseline unasked.
 
-    def _warn(self, name: str, messages: Iterator[str]) -> None:
+    def warn(self, name: str, messages: Iterable[str]) -> None:
         for message in messages:
             self.warnings.append(f"{name}: {message}")
             self._tell(f"Warning: {self.warnings[-1]}")
@@ -71,7 +76,10 @@ class Batch:
             raise CorpusError("\n".join(self.errors) or "There is no output to score. Name at least one.")
         for error in self.errors:
             self._tell(f"Error: {error}")
-        return {name: Comparison(test.outputs, test.references, test.source, threads) for name, test in tests.items()}
+        return {
+            name: Comparison(test.outputs, test.references, test.source, threads, test.language)
+            for name, test in tests.items()
+        }
 
     def baseline(self, chosen: str | None) -> str:
         if chosen is not None and chosen not in self._systems:
@@ -88,4 +96,5 @@ class Batch:
             if (found := {name: entries[system] for name, entries in scores.items() if system in entries})
         }
         paired = {"baseline": baseline} if test else {}
-        return {"systems": systems, **paired, "warnings": self.warnings, "errors": self.errors}
+        sets = {name: {"lines": len(self.tests[name].pattern.lines)} for name in scores}
+        return {"systems": systems, "sets": sets, **paired, "warnings": self.warnings, "errors": self.errors}

@@ -17,16 +17,23 @@ class Comparison:
     references: References
     source: Sequence[str] | None = None
     threads: int = 1
+    language: str = ""  # Of the references. It chooses BLEU's tokeniser.
     _statistics: dict[str, Statistics] = field(default_factory=dict)
+
+    @property
+    def alternatives(self) -> list[list[str]]:
+        """Each sentence's references."""
+        return [[line for line in lines if line is not None] for lines in zip(*self.references, strict=True)]
 
     @property
     def reference(self) -> list[str]:
         """The first that each sentence has."""
-        return [next(line for line in lines if line is not None) for lines in zip(*self.references, strict=True)]
+        return [lines[0] for lines in self.alternatives]
 
     def statistics(self, name: str) -> Statistics:
         if name not in self._statistics:
-            self._statistics[name] = metric(name).statistics(list(self.outputs.values()), self.references, self.threads)
+            formula = metric(name, self.language)
+            self._statistics[name] = formula.statistics(list(self.outputs.values()), self.references, self.threads)
         return self._statistics[name]
 
     def scores(
@@ -45,7 +52,7 @@ class Comparison:
 
         sampling = {"bs": significance.SAMPLES["bs"], test: significance.SAMPLES[test]} if test else {}
         for name in metrics:
-            formula, statistics = metric(name), self.statistics(name)
+            formula, statistics = metric(name, self.language), self.statistics(name)
             # In the order of the sentences, as sacreBLEU sums: TER's lengths may be fractions.
             scores = formula.scores(statistics.cumsum(axis=1)[:, -1])
             for entry, score in zip(entries.values(), scores, strict=True):

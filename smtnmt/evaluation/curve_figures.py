@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from smtnmt.evaluation.curves import Values, areas_of
-from smtnmt.evaluation.figures import MARKERS, draw_lines, label_axes, render
+from smtnmt.evaluation.figures import MARKERS, add_legend, draw_lines, label_axes, literal, render
 
 _PANELS_ACROSS = 3
 
@@ -16,11 +16,12 @@ def figures(analysis: Mapping[str, Any], tables: Mapping[str, Values]) -> dict[s
     """By file name: the first source language's curves, a scatter plot for each table, and all the curves."""
     curves = [curve for curve in analysis["curves"].values() if curve["relative"]]
     sources = list(dict.fromkeys(curve["source"] for curve in curves))
-    drawn = {"figure-1": _panels(curves, sources[:1], sources)} if curves else {}
+    languages = list(dict.fromkeys([*sources, *(curve["target"] for curve in curves)]))
+    drawn = {"figure-1": _panels(curves, sources[:1], languages)} if curves else {}
     for number, (name, table) in enumerate(tables.items(), 2):
         if name in analysis["correlations"]:
             drawn[f"figure-{number}"] = _scatter(areas_of(analysis["curves"]), table, name, analysis["correlations"])
-    return drawn | ({"all-curves": _panels(curves, sources, sources)} if sources[1:] else {})
+    return drawn | ({"all-curves": _panels(curves, sources, languages)} if sources[1:] else {})
 
 
 def save_figures(drawn: Mapping[str, Figure], folder: Path) -> None:
@@ -34,11 +35,14 @@ def _panels(curves: list[Any], sources: list[str], languages: list[str]) -> Figu
     across = min(len(sources), _PANELS_ACROSS)
     down = -(-len(sources) // across)
     figure = Figure(figsize=(0.8 + 4 * across, 3.4 * down), layout="constrained")
+    drawn = {}
     for number, source in enumerate(sources, 1):
         axes = figure.add_subplot(down, across, number, sharey=figure.axes[0] if figure.axes else None)
-        lines: dict[str, Any] = {f"{source}→{target}": ((), ()) for target in languages}
-        lines |= {f"{source}→{c['target']}": (c["percent"], c["relative"]) for c in curves if c["source"] == source}
-        draw_lines(axes, lines, "Training data, %", "BLEU, relative to the full data's")
+        lines: dict[str, Any] = {f"into {target}": ((), ()) for target in languages}
+        lines |= {f"into {c['target']}": (c["percent"], c["relative"]) for c in curves if c["source"] == source}
+        drawn |= draw_lines(axes, lines, "Training data, %", "BLEU, relative to the full data's")
+        axes.set_title(literal(f"From {source}"), fontsize=9)
+    add_legend(figure, drawn)
     return figure
 
 

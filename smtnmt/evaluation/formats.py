@@ -65,10 +65,12 @@ def _csv(results: Mapping[str, Any]) -> str:
 def _rows(results: Mapping[str, Any]) -> list[list[str]]:
     """For people: rounded, and a test set at a time."""
     entries = list(_entries(results))
-    tests = list(dict.fromkeys(test for _, test, _ in entries))
+    places = {test: place for place, test in enumerate(dict.fromkeys(test for _, test, _ in entries))}
     metrics, paired = list(entries[0][2]["signatures"]), "baseline" in results
     rows = [["System", "Test set", *(title for metric in metrics for title in [TITLES[metric], "p"][: 1 + paired])]]
-    for system, test, entry in sorted(entries, key=lambda found: tests.index(found[1])):
+    if sets := results.get("sets"):
+        rows[0].append("Lines")
+    for system, test, entry in sorted(entries, key=lambda found: places[found[1]]):
         row = [" ".join(system.splitlines()), " ".join(test.splitlines())]
         for metric in metrics:
             row.append(f"{entry[metric]:.2f}")
@@ -76,13 +78,17 @@ def _rows(results: Mapping[str, Any]) -> list[list[str]]:
                 interval, p = entry["intervals"][metric], entry.get("p_values", {}).get(metric)
                 row[-1] += f" ± {(interval['high'] - interval['low']) / 2:.2f}"
                 row.append("" if p is None else f"{p:.4f}")
+        if sets:
+            row.append(f"{sets[test]['lines']:,}")
         rows.append(row)
     return rows
 
 
 def _notes(results: Mapping[str, Any]) -> list[str]:
-    signatures = (pair for _, _, entry in _entries(results) for pair in entry["signatures"].items())
-    notes = [f"{TITLES[metric]}: {signature}" for metric, signature in dict.fromkeys(signatures)]
+    signatures = dict.fromkeys(pair for _, _, entry in _entries(results) for pair in entry["signatures"].items())
+    notes = [f"{TITLES[metric]}: {signature}" for metric, signature in signatures]
+    if any(metric == "ter" for metric, _ in signatures):
+        notes.append("A lower TER is better.")
     if "baseline" in results:
         baseline = " ".join(results["baseline"].splitlines())
         notes.append(f"± is half the 95% bootstrap interval. p is from a paired test against {baseline}.")

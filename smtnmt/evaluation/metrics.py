@@ -1,6 +1,7 @@
-"""sacreBLEU's metrics with its defaults, as statistics of each sentence, whose sums give any score.
+"""sacreBLEU's metrics with its defaults for a language, as statistics of each sentence, whose sums give any score.
 
-The tokeniser, the formulas and the signatures are sacreBLEU's own. Only the counting of n-grams is ours.
+The tokeniser, the formulas and the signatures are sacreBLEU's own. Only the counting of n-grams is ours. Some of the
+formulas are private methods, so tests/evaluation/test_metrics.py holds every result to sacreBLEU's public ones.
 """
 
 from abc import ABC, abstractmethod
@@ -13,7 +14,7 @@ import sacrebleu
 from numpy.typing import NDArray
 
 from smtnmt import _core
-from smtnmt.text.transform import TokenCache
+from smtnmt.text.transform import TokenCache, primary_language
 
 type Statistics = NDArray[np.float64]
 """By system, sentence and statistic."""
@@ -53,12 +54,22 @@ def _match(
 
 
 class Bleu(Metric):
-    def __init__(self) -> None:
-        super().__init__(sacrebleu.BLEU(force=True))
-        # No rule of the tokeniser looks across a space, so each word needs it only once.
+    """With sacreBLEU's tokeniser for the target language, or with `13a` if that one is not installed."""
+
+    def __init__(self, language: str = "") -> None:
+        self.missing_extra = ""  # Of sacreBLEU, which would bring the language's tokeniser.
+        try:
+            formula = sacrebleu.BLEU(force=True, trg_lang=primary_language(language))
+        except RuntimeError:
+            formula, self.missing_extra = sacrebleu.BLEU(force=True), primary_language(language)
+        super().__init__(formula)
+        self.is_13a = formula.tokenizer_signature == "13a"
+        # No rule of 13a looks across a space, so each word needs it only once.
         self._words = TokenCache(lambda word: word if word.isalpha() else self._formula.tokenizer(word))
 
     def _tokenise(self, text: Sequence[str | None]) -> list[str]:
+        if not self.is_13a:
+            return [" ".join(self._formula.tokenizer((line or "").rstrip()).split()) for line in text]
         return [" ".join(map(self._words.__getitem__, (line or "").rstrip().split(" "))) for line in text]
 
     def statistics(self, outputs: Texts, references: References, threads: int) -> Statistics:
@@ -122,7 +133,7 @@ class Ter(Metric):
         return np.array([[edits[case] for case in row] for row in rows], float)
 
 
-def metric(name: str) -> Metric:
-    kinds: dict[str, Any] = {"bleu": Bleu, "chrf": Chrf, "chrf++": partial(Chrf, 2), "ter": Ter}
+def metric(name: str, language: str = "") -> Metric:
+    kinds: dict[str, Any] = {"bleu": partial(Bleu, language), "chrf": Chrf, "chrf++": partial(Chrf, 2), "ter": Ter}
     chosen: Metric = kinds[name]()
     return chosen

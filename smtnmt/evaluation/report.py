@@ -1,24 +1,23 @@
 """`report.html`: one file that needs no network."""
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import jinja2
 from matplotlib.figure import Figure
 
-from smtnmt.base.errors import SmtnmtError
 from smtnmt.evaluation import analysis, curve_views
 from smtnmt.evaluation.comparison import Comparison
-from smtnmt.evaluation.figures import Line, line_chart, render
+from smtnmt.evaluation.figures import Line, line_chart, printable, render
 from smtnmt.evaluation.metrics import metric
 from smtnmt.evaluation.names import TITLES
 from smtnmt.evaluation.table import expansion_rows, notes, path_rows, published_tests, stage_rows
 from smtnmt.evaluation.words import copy_rate, count_words
 
 MOST_SENTENCES = 20_000  # Shown of one test set.
+SMALLEST_FIRM_GROUP = 10  # Of words or sentences. The score of fewer is mostly chance.
 
 _CURVES: dict[str, tuple[str, str, Callable[[Any], Any]]] = {
     "tuning_bleu": ("Tuning round", "BLEU on the tuning set, over tokens", lambda curve: (range(len(curve)), curve)),
@@ -48,7 +47,8 @@ class Report:
         environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
         parts = self._study() if self.figures else self._systems()
         absent = dict.fromkeys(["analyses", "curves", "study"])
-        return environment.get_template("report.html").render(absent | parts, report=self, results=self.results)
+        template = environment.get_template("report.html")
+        return printable(template.render(absent | parts, report=self, results=self.results))
 
     def _study(self) -> dict[str, Any]:
         tests = [
@@ -70,20 +70,22 @@ class Report:
             "further": [rows for table in (stage_rows, path_rows, expansion_rows) if (rows := table(self.results))],
             "analyses": [self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
             "curves": self._curves(),
-            "sentences": [_sentences(name, comparison) for name, comparison in self.comparisons.items()],
+            "sentences": {
+                "systems": list(map(printable, self.results["systems"])),
+                "tests": [_sentences(name, each, self.results["systems"]) for name, each in self.comparisons.items()],
+            },
+            "smallest_group": SMALLEST_FIRM_GROUP,
         }
 
     def _analyse(self, name: str, comparison: Comparison) -> dict[str, Any]:
-        frequencies = self.frequencies[1] if self.frequencies else count_words(comparison.reference)
+        references = (line for lines in comparison.alternatives for line in lines)
+        frequencies = self.frequencies[1] if self.frequencies else count_words(references)
         place = "training" if self.frequencies else "the reference"
-        breakdowns = [
-            (analysis.accuracy_by_frequency(comparison, frequencies), f"Frequency in {place}", "Word accuracy (F, %)"),
-            (analysis.score_by_length(comparison, "bleu"), "Words in the reference", "BLEU"),
-        ]
+        accuracy = analysis.accuracy_by_frequency(comparison, frequencies)
+        lengths = analysis.score_by_length(comparison, "bleu")
         charts = [
-            _chart({system: (found.groups, scores) for system, scores in found.scores.items()}, across, up)
-            | {"numbers": found}
-            for found, across, up in breakdowns
+            self._breakdown_chart(accuracy, f"Frequency in {place}", "Word accuracy (F, %)", "words"),
+            self._breakdown_chart(lengths, "Words in the reference", "BLEU", "sentences"),
         ]
         source, known = comparison.source, self.frequencies
         texts = [*comparison.outputs.items(), ("The reference", comparison.reference)]
@@ -93,6 +95,12 @@ class Report:
         ]
         unknown = analysis.unknown_rate(source, known[0]) if source and known else None
         return {"name": name, "charts": charts, "rates": rates if source or known else [], "unknown": unknown}
+
+    def _breakdown_chart(self, found: analysis.Breakdown, across: str, up: str, unit: str) -> dict[str, Any]:
+        ticks = [f"{group}\n({size:,})" for group, size in zip(found.groups, found.sizes, strict=True)]
+        lines = {system: (ticks, found.scores.get(system, ())) for system in self.results["systems"]}
+        small = [at for at, size in enumerate(found.sizes) if size < SMALLEST_FIRM_GROUP]
+        return _chart(lines, f"{across} (number of {unit})", up, small) | {"numbers": found, "across": across}
 
     def _curves(self) -> list[dict[str, Any]]:
         charts = []
@@ -104,31 +112,25 @@ class Report:
         return charts
 
 
-def require_replaceable(path: Path) -> None:
-    """`--report` may stand without a file, so the word after it may have been meant as an output."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise SmtnmtError(f"The report cannot be written to {path}. Write --report FILE.html, in a folder that exists.")
-    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
-        raise SmtnmtError(f"The report would replace {path}, which is not a web page. Write --report FILE.html.")
-
-
 def _embedded(figure: Figure) -> str:
     return b64encode(render(figure, "svg")).decode()
 
 
-def _chart(lines: Mapping[str, Line], across: str, up: str) -> dict[str, Any]:
-    return {"svg": _embedded(line_chart(lines, across, up)), "across": across, "up": up}
+def _chart(lines: Mapping[str, Line], across: str, up: str, doubtful: Collection[int] = ()) -> dict[str, Any]:
+    return {"svg": _embedded(line_chart(lines, across, up, doubtful)), "across": across, "up": up}
 
 
-def _sentences(name: str, comparison: Comparison) -> dict[str, Any]:
+def _sentences(name: str, comparison: Comparison, systems: Collection[str]) -> dict[str, Any]:
+    """One test set for sentences.js. `outputs` has an entry for each of `systems`: None where it lacks the set."""
     scores = map(metric("chrf").scores, comparison.statistics("chrf")[:, :MOST_SENTENCES])
+    outputs = {
+        system: {"lines": lines[:MOST_SENTENCES], "chrf": [round(score, 1) for score in each]}
+        for (system, lines), each in zip(comparison.outputs.items(), scores, strict=True)
+    }
     return {
-        "name": name,
+        "name": printable(name),
         "total": len(comparison.references[0]),
         "source": comparison.source and comparison.source[:MOST_SENTENCES],
-        "reference": comparison.reference[:MOST_SENTENCES],
-        "systems": [
-            {"name": system, "lines": lines[:MOST_SENTENCES], "chrf": [round(score, 1) for score in each]}
-            for (system, lines), each in zip(comparison.outputs.items(), scores, strict=True)
-        ],
+        "references": comparison.alternatives[:MOST_SENTENCES],
+        "outputs": [outputs.get(system) for system in systems],
     }

@@ -1,12 +1,18 @@
 """What makes a score misleading, although it can be computed."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from unicodedata import is_normalized
 
-from smtnmt.evaluation.words import copy_rate, words
+from smtnmt.evaluation.metrics import Bleu
+from smtnmt.evaluation.names import TITLES
+from smtnmt.evaluation.words import HAN_AND_KANA, copy_rate, words
 
 _LEAST_SHARE_BESIDE = 0.3
 _LEAST_SHARE_TOKENISED = 0.3
+_LEAST_SHARE_UNSPACED = 0.3
+# Scripts without spaces between words: also Thai, Lao, Tibetan, Burmese and Khmer.
+_UNSPACED = re.compile(f"[{HAN_AND_KANA}\u0e00-\u109f\u1780-\u17ff]{{3}}")
 
 
 def about_text(lines: Sequence[str | None]) -> Iterator[str]:
@@ -18,6 +24,24 @@ def about_text(lines: Sequence[str | None]) -> Iterator[str]:
         yield f"{decomposed:,} lines have decomposed letters, which never match composed ones. Save the file as NFC."
     if (spaced := sum(line.endswith(" .") for line in present)) > _LEAST_SHARE_TOKENISED * len(present):
         yield f"{spaced:,} lines end in a space and a full stop. Scores are comparable only on detokenised text."
+
+
+def about_tokenising(reference: Sequence[str], language: str, metrics: Collection[str]) -> Iterator[str]:
+    """For metrics that count words, where their tokeniser cannot find those of the reference."""
+    bleu = Bleu(language)
+    if "bleu" in metrics and bleu.missing_extra:
+        yield (
+            f"BLEU uses the tokeniser 13a, since sacreBLEU's for {language} is not installed, and so cannot be "
+            f"compared with published scores. Run: pip install 'sacrebleu[{bleu.missing_extra}]'"
+        )
+    if sum(bool(_UNSPACED.search(line)) for line in reference) > _LEAST_SHARE_UNSPACED * len(reference):
+        blind = {"bleu": bleu.is_13a and not bleu.missing_extra, "chrf++": True, "ter": True}
+        if names := [TITLES[name] for name in metrics if blind.get(name)]:
+            advice = ", or name Chinese or Japanese with --language" if "BLEU" in names and not language else ""
+            yield (
+                "the script has no spaces between words, so whole phrases count as words "
+                f"in {' and '.join(names)}. Rely on chrF{advice}."
+            )
 
 
 def about_copying(output: Sequence[str], source: Sequence[str], reference: Sequence[str]) -> Iterator[str]:

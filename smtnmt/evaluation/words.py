@@ -1,14 +1,21 @@
-"""Words as the analyses count them: runs of letters, in any case."""
+"""Words as the analyses count them: runs of letters, in any case. A Han or kana character is a word of its own."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 
-_WORD = re.compile(r"[^\W\d_]+")
+HAN_AND_KANA = "\u3041-\u3096\u30a1-\u30fa\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_WORD = re.compile(rf"[^\W\d_{HAN_AND_KANA}]+|[{HAN_AND_KANA}]")
+_TOKEN = re.compile(rf"[^\s{HAN_AND_KANA}]+|[{HAN_AND_KANA}]")
 
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def sentence_length(line: str) -> int:
+    """The number of stretches between spaces, and of Han and kana characters."""
+    return len(_TOKEN.findall(line))
 
 
 def count_words(blocks: Iterable[str]) -> Counter[str]:

@@ -1,6 +1,6 @@
 """What an evaluation takes through the cache: a data file's texts, and a model's translations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from smtnmt.base.errors import ModelError, RecipeError
@@ -16,11 +16,23 @@ from smtnmt.systems.testing import Translate
 from smtnmt.text.transform import primary_language
 
 
+def _paths_in(setting: object) -> Iterator[Path]:
+    if isinstance(setting, Path):
+        yield setting
+    elif isinstance(setting, dict):
+        for value in setting.values():
+            yield from _paths_in(value)
+
+
 class Cached:
     def __init__(self, cache: AnyPath | None, resources: Resources, quiet: bool) -> None:
         self._store = Store(Path(cache) if cache else None)
         self._resources = resources
         self._reporter = Reporter if quiet else stderr_reporter
+
+    def files(self, data: Path) -> list[Path]:
+        """A data file, and the files that it names."""
+        return [data, *filter(Path.exists, _paths_in(load_settings(data, DataFile).model_dump()))]
 
     def test_sets(self, data: Path) -> tuple[tuple[str, str], dict[str, list[Version]]]:
         """The languages, and each set's source and reference."""

@@ -10,6 +10,7 @@ from smtnmt.base.machine import Resources
 from smtnmt.corpus.formats.pair_table import read_pair_table
 from smtnmt.engine import publish
 from smtnmt.evaluation.curves import analyse, areas_of, read_values
+from smtnmt.evaluation.report_file import require_no_input
 from smtnmt.recipe.shipped import SHIPPED
 
 _TABLES = [SHIPPED / "data" / "romance" / f"{name}.csv" for name in ("written", "spoken")]
@@ -37,6 +38,8 @@ def curves(
         with Resources.resolve().workspace() as folder:
             save_figures(drawn, folder / "figures")
             write_lines(folder / "report.html", [Report(Path(scores).name, analysis, figures={"": drawn}).html()])
-            for name in "figures", "report.html":
+            written = (Path(out, file.relative_to(folder)) for file in folder.rglob("*.*"))
+            require_no_input(written, [Path(scores), *paths], "--out")
+            for name in "report.html", "figures":  # A page of the user's is refused before anything is written.
                 publish(folder / name, Path(out, name))
     return analysis

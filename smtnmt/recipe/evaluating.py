@@ -1,20 +1,22 @@
 """`smtnmt eval`: from files, folders, models and lists of lines to scores."""
 
 import os
+import re
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
-from smtnmt.base.files import AnyPath, write_lines
+from smtnmt.base.files import STDIN, AnyPath
 from smtnmt.base.machine import Resources
 from smtnmt.corpus.versions import Role, Version, read_versions
 from smtnmt.evaluation.batch import Batch
 from smtnmt.evaluation.folders import Naming, entries
 from smtnmt.evaluation.names import DEFAULT_METRICS, metric_names
+from smtnmt.evaluation.report_file import DEFAULT_REPORT, require_no_input, require_replaceable, write_report
 from smtnmt.evaluation.significance import Test
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 type Text = AnyPath | Sequence[str]
 """A path, or the lines themselves."""
 
+_FILE_NAME = re.compile(r"[\w./~-]*[./][A-Za-z][\w-]{0,15}")
+
 
 def _is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
@@ -31,6 +35,12 @@ def _is_path(value: object) -> bool:
 
 def _is_model(folder: str) -> bool:
     return Path(folder, "manifest.json").is_file()
+
+
+def _listed(text: Any, name: str) -> list[Any]:
+    if isinstance(text, Mapping | Set):
+        raise TypeError(f"{name} should be a path or a list, not a {type(text).__name__}.")
+    return list(text)
 
 
 @dataclass
@@ -45,6 +55,7 @@ class _Gathering:
     quiet: bool
     languages: tuple[str, str] = ("", "")  # As far as a data file or WMT XML says.
     naming: Naming | None = None  # Of the test sets' files in folders.
+    inputs: list[Path] = field(default_factory=list)
 
     @cached_property
     def cached(self) -> Cached:
@@ -54,16 +65,31 @@ class _Gathering:
 
     def read(self, text: Any, role: Role, name: str) -> list[Version]:
         if _is_path(text):
+            if Path(text) == STDIN or os.path.exists(text):  # noqa: PTH110
+                self.inputs.append(Path(text))
             return read_versions(os.fspath(text), role, self.encoding, None if role == "src" else self.language)
-        lines = list(text)
+        lines = _listed(text, name)
         if not all(isinstance(line, str) for line in lines):
             raise TypeError(f"{name} should be a path, or a list with a string for each line.")
+        self._check_for_paths(lines, name)
         return [Version(name, lines)]
+
+    def _check_for_paths(self, lines: Sequence[str], name: str) -> None:
+        """A list of strings is text, but is easily written for a list of files."""
+        advice = (
+            "Strings in a list are scored as sentences: give each file as a pathlib.Path, or one alone as a string."
+        )
+        files = [line for line in lines if line.strip("./") and os.path.exists(line)]  # noqa: PTH110
+        if files and 2 * len(files) >= len(lines):
+            raise CorpusError(f"{name} is a list with the names of files, such as {files[0]}. {advice}")
+        if lines and all(map(_FILE_NAME.fullmatch, lines)):
+            self.batch.warn(name, [f"its lines look like the names of files, such as {lines[0]}. {advice}"])
 
     def add_data(self, data: Path) -> None:
         self.languages, tests = self.cached.test_sets(data)
         for name, (source, reference) in tests.items():
-            self.batch.add_test(name, [[reference]], source)
+            self.batch.add_test(name, [[reference]], source, self.language or self.languages[1])
+        self.inputs += self.cached.files(data)
         self.naming = Naming({name: f"{name}.{self.languages[1]}" for name in tests}, whole=True)
 
     def add_references(self, references: Sequence[Any], source: Any) -> None:
@@ -86,7 +112,7 @@ class _Gathering:
         files = [self.read(text, "ref", f"reference {number}") for number, text in enumerate(references, 1)]
         original = None if source is None else self.read(source, "src", "the source")[0]
         self.languages = original.language if original else "", files[0][0].language
-        self.batch.add_test(name, files, original)
+        self.batch.add_test(name, files, original, self.language or self.languages[1])
 
     def add_system(self, name: str, given: Any) -> None:
         given = getattr(given, "folder", given)  # Of a loaded model.
@@ -148,7 +174,7 @@ def evaluate(
     metrics: str | Sequence[str] = DEFAULT_METRICS,
     paired: Test | None = None,
     baseline: AnyPath | None = None,
-    report: AnyPath | None = None,
+    report: AnyPath | bool | None = None,
     language: str | None = None,
     encoding: str | None = None,
     cache: AnyPath | None = None,
@@ -158,25 +184,24 @@ def evaluate(
     """Does what `smtnmt eval` does, and returns what `--format json` prints.
 
     A system is a list of lines, a loaded model, or the path of a file, a folder or a model. `references` is a list of
-    lines or a path, or a list of such lists or `Path`s. A fault in one system is listed under `errors`; a fault that
-    leaves nothing to score raises `SmtnmtError`.
+    lines or a path, or a list of such lists or `Path`s. `report=True` is `--report` without a file. A fault in one
+    system is listed under `errors`; a fault that leaves nothing to score raises `SmtnmtError`.
     """
     chosen = metric_names(metrics)
     if paired not in (None, "bs", "ar"):
         raise SmtnmtError(f"There is no paired test {paired!r}. Choose 'bs' or 'ar'.")
     if (references is None) == (data is None) or (data and source is not None):
         raise SmtnmtError("Name the test sets either with --ref and perhaps --source, or with --data.")
-    if report:
-        from smtnmt.evaluation.report import Report, require_replaceable
-
-        require_replaceable(Path(report))
+    page = DEFAULT_REPORT if report is True else Path(report) if report else None
+    if page:
+        require_replaceable(page, named=report is not True)
     resources = Resources.resolve(threads)
-    batch = Batch(lambda message: None if quiet else print(message, file=sys.stderr))
+    batch = Batch(chosen, lambda message: None if quiet else print(message, file=sys.stderr))
     gathering = _Gathering(batch, encoding, language, cache, resources, quiet)
     if data:
         gathering.add_data(Path(data))
     else:
-        texts: list[Any] = [references] if _is_path(references) else list(references)  # type: ignore[arg-type]
+        texts: list[Any] = [references] if _is_path(references) else _listed(references, "references")
         are_lines = not _is_path(references) and all(isinstance(text, str) for text in texts)
         gathering.add_references([texts] if are_lines else texts, source)
     if not isinstance(systems, Mapping):
@@ -184,13 +209,18 @@ def evaluate(
         systems = {os.fspath(path): path for path in paths}
     for name, given in systems.items():
         gathering.add_system(name, given)
+    require_no_input([page] if page else [], gathering.inputs, "--report")
 
     comparisons, first = batch.comparisons(resources.threads), batch.baseline(os.fspath(baseline) if baseline else None)
     scores = {name: comparison.scores(chosen, paired, first) for name, comparison in comparisons.items()}
     results = batch.results(scores, paired, first)
-    if report:
+    if page:
+        from smtnmt.evaluation.report import Report
+
         tested = scores if paired else {name: each.scores(chosen, "bs", first) for name, each in comparisons.items()}
         frequencies = gathering.cached.frequencies(Path(data)) if data else None
-        page = Report("Evaluation", results | {"baseline": first}, comparisons, tested, frequencies, (), batch.warnings)
-        write_lines(Path(report), [page.html()])
+        shown = Report(
+            "Evaluation", results | {"baseline": first}, comparisons, tested, frequencies, (), batch.warnings
+        )
+        write_report(page, shown.html())
     return results

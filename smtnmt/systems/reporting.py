@@ -15,6 +15,8 @@ REPORT = "report.html"
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class CountWords(Step):
+    version = 2
+
     texts: tuple[Input, ...]
     held_out: tuple[Input, ...]  # Sentences that were drawn from those texts.
 
@@ -48,11 +50,12 @@ def read_frequencies(source: Path, target: Path) -> tuple[dict[str, int], dict[s
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WriteReport(Step):
+    version = 2
     libraries = ("smtnmt", "sacrebleu", "matplotlib")
     threaded = True
 
     title: str
-    results: str  # JSON.
+    results: str  # JSON, whose `target` chooses BLEU's tokeniser.
     baseline: str
     tests: Mapping[str, Parallel]
     translations: Mapping[str, Mapping[str, Input]]  # By test set and system.
@@ -70,18 +73,20 @@ class WriteReport(Step):
         def lines(text: Input) -> list[str]:
             return list(read_lines(context.path(text)))
 
+        results = json.loads(self.results)
         comparisons = {
             name: Comparison(
                 {system: lines(text) for system, text in self.translations[name].items()},
                 [lines(pair.target)],
                 lines(pair.source),
                 context.resources.threads,
+                results["target"],
             )
             for name, pair in self.tests.items()
         }
         report = Report(
             self.title,
-            json.loads(self.results) | {"baseline": self.baseline},
+            results | {"baseline": self.baseline},
             comparisons,
             {name: comparison.scores(test="bs", baseline=self.baseline) for name, comparison in comparisons.items()},
             read_frequencies(*map(context.path, self.frequencies)),

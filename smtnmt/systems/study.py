@@ -17,6 +17,7 @@ RESULTS, FIGURES = "results.json", "figures"
 class AnalyseCurves(Step):
     """Writes the whole `results.json`, the figures and the report."""
 
+    version = 2
     libraries = ("smtnmt", "scipy", "matplotlib")
 
     results: str  # JSON, with each system's `source`, `target` and `percent`.
@@ -32,6 +33,7 @@ class AnalyseCurves(Step):
     def run(self, context: Context) -> None:
         from smtnmt.evaluation.curve_figures import figures, save_figures
         from smtnmt.evaluation.curve_views import failure_notes
+        from smtnmt.evaluation.figures import printable
         from smtnmt.evaluation.report import Report
 
         results = json.loads(self.results)
@@ -47,7 +49,7 @@ class AnalyseCurves(Step):
         if self.paper_areas:
             computed = correlations(read_values(context.path(self.paper_areas)), tables, self.without_source)
             results["paper"] = {"correlations": computed, "printed": self.paper_prints}
-        write_lines(context.out / RESULTS, [json.dumps(results, indent=1, ensure_ascii=False)])
+        write_lines(context.out / RESULTS, [printable(json.dumps(results, indent=1, ensure_ascii=False))])
         title = f"{results['recipe']}, size {results['size']}"
         report = Report(title, results, steps=json.loads(self.steps), warnings=failure_notes(results), figures=drawn)
         write_lines(context.out / REPORT, [report.html()])

@@ -12,7 +12,7 @@ import sacrebleu
 import toy
 from command import lines_of, refusal, smtnmt, write
 
-from smtnmt import SmtnmtError, evaluate, load
+from smtnmt import SmtnmtError, evaluate, format_results, load
 
 SOURCES, REFERENCES = map(list, zip(*toy.sentence_pairs(60, 5), strict=True))
 OUTPUT = [line.replace("się ", "", number % 2) for number, line in enumerate(REFERENCES)]
@@ -189,3 +189,100 @@ def test_an_output_never_stands_in_for_a_like_named_test_set():
 def test_a_runs_folder_stands_for_its_systems(trained):
     found = scores("--ref", trained.out / "held-out" / "devtest.pl", trained.out)
     assert [Path(name).name for name, _ in found] == ["copy", "pbsmt"]
+
+
+def test_an_unnamed_report_replaces_only_our_own():
+    page = write(Path("report.html"), ["<p>Mine."])
+    assert "--report report.html to replace it" in refusal("eval", "--ref", "ref", "hyp", "--report")
+    assert lines_of(page) == ["<p>Mine."]
+    smtnmt("eval", "--ref", "ref", "hyp", "--report", page)
+    smtnmt("eval", "--ref", "ref", write(Path("second-output"), OUTPUT), "--report")
+    assert b"second-output" in page.read_bytes()
+    page.write_bytes(edited := page.read_bytes().replace(b"Evaluation", b"My findings"))
+    with pytest.raises(SmtnmtError, match="not an unedited report"):
+        evaluate(["hyp"], "ref", report=True)
+    assert page.read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--ref", "ref", "in/a.html"],
+        ["--ref", "in/a.html", "hyp"],
+        ["--ref", "ref", "--source", "link", "hyp"],
+        ["--ref", "ref", "in"],
+        ["--data", "data.yaml", "hyp"],
+    ],
+)
+def test_a_named_report_never_replaces_an_input(arguments):
+    Path("in").mkdir()
+    Path("link").symlink_to(page := write(Path("in/a.html"), OUTPUT))
+    data = {"train": {"a": {"source": "src", "target": str(page)}}, "test": {"b": {"source": "src", "target": "ref"}}}
+    write(Path("data.yaml"), [json.dumps({"source": "cs", "target": "pl", **data})])
+    assert "is an input" in refusal("eval", *arguments, "--cache", "cache", "--report", page.resolve())
+    assert lines_of(page) == OUTPUT
+
+
+def test_a_report_among_the_outputs_is_not_scored():
+    Path("outputs").mkdir()
+    shutil.copy("hyp", "outputs")
+    first, again = (evaluate(["outputs"], "ref", report="outputs/all.html") for _ in range(2))
+    assert first == again
+
+
+AREAS = ["source,target,auc", "es,pt,70", "pt,es,60", "es,it,50", "it,es,55", "fr,es,40"]
+
+
+def test_curves_replace_no_file_of_the_users():
+    write(Path("areas.csv"), AREAS)
+    page = write(Path("report.html"), AREAS)
+    assert "smtnmt did not write it" in refusal("curves", "areas.csv", "--out", ".")
+    assert "is an input" in refusal("curves", page, "--out", ".")
+    assert lines_of(page) == AREAS and not Path("figures").exists()
+
+
+def test_file_names_need_not_be_utf8(trained):
+    reference, output, model, table = (Path(os.fsdecode(b"\xe8$_$" + end)) for end in (b"r", b"o", b"m", b".csv"))
+    write(reference, REFERENCES), write(output, OUTPUT), write(table, AREAS), shutil.copytree(trained.model, model)
+    found = scores("--ref", reference, "--source", "src", output, model, "--cache", "cache", "--report")
+    assert found[str(output), str(reference)] == BLEU and len(found) == 2
+    smtnmt("curves", table, "--intelligibility", table, "--out", "out")
+    for page in "report.html", "out/report.html":
+        assert r"\udce8$_$" in Path(page).read_text(encoding="utf-8")
+
+
+def test_names_of_files_are_never_scored_as_sentences():
+    two = ["Tak.", "Nie."]
+    for arguments in (
+        {"systems": {"mine": two}, "references": ["ref", "hyp"]},
+        {"systems": {"mine": two}, "references": ["ref", "mistyped"]},
+        {"systems": {"mine": two}, "references": [["ref", "hyp"]]},
+        {"systems": {"mine": two}, "references": two, "source": ["src", "ref"]},
+        {"systems": {"mine": ["hyp", "src"]}, "references": two},
+    ):
+        with pytest.raises(SmtnmtError, match="names of files"):
+            evaluate(**arguments)
+    [warning] = evaluate({"mine": two}, ["a.txt", "gone/b"], quiet=True)["warnings"]
+    assert "look like the names of files" in warning
+    lines = ["ref", ".", "..", "Tak.", "x" * 5000, "\0"]
+    assert evaluate({"mine": lines}, lines)["warnings"] == []
+    with pytest.raises(TypeError):
+        evaluate({"mine": two}, {"a": "ref", "b": "hyp"})
+
+
+def test_tables_have_the_sizes_of_the_sets():
+    results = evaluate(["hyp"], "ref", metrics="ter")
+    head, row, *notes = format_results(results).splitlines()
+    assert (head.split()[-1], row.split()[-1], notes[-1]) == ("Lines", "60", "A lower TER is better.")
+    assert results.pop("sets") == {"ref": {"lines": 60}} and "Lines" not in format_results(results)
+
+
+def test_each_folder_is_listed_a_fixed_number_of_times(monkeypatch):
+    for folder in "refs", "sources", "mine":
+        Path(folder).mkdir()
+        for number in range(500):
+            write(Path(folder, f"news.{number}.{folder}"), [f"Zdanie {number} ma słowa."])
+    listed, iterdir = [], Path.iterdir
+    monkeypatch.setattr(Path, "iterdir", lambda path: listed.append(path) or iterdir(path))
+    found = evaluate(["mine"], "refs", source="sources", quiet=True)["systems"]["mine"]["scores"]
+    assert [entry["chrf"] for entry in found.values()] == [100] * 500 and len(listed) < 10

@@ -18,3 +18,14 @@ def test_each_length_is_scored_as_a_corpus():
     found = score_by_length(Comparison({"mine": output}, [references]), "bleu")
     assert (found.groups, found.sizes) == (["0–4", "5–9"], [1, 2])
     assert found.scores["mine"] == pytest.approx([100, sacrebleu.corpus_bleu(output[1:], [references[1:]]).score])
+
+
+def test_words_of_any_reference_are_right():
+    comparison = Comparison({"mine": ["Ala ma psa.", "kot"]}, [["Ala ma kota.", "kot"], ["Ala ma psa.", None]])
+    assert accuracy_by_frequency(comparison, {}).scores["mine"] == [100]
+
+
+def test_han_characters_count_as_words():
+    comparison = Comparison({"mine": ["我去上海 by train"]}, [["我去北京 by train"]], language="zh")
+    assert score_by_length(comparison, "bleu").groups == ["5–9"]
+    assert accuracy_by_frequency(comparison, {}).scores["mine"] == pytest.approx([200 / 3])

@@ -7,10 +7,11 @@ from sacrebleu.significance import PairedTest
 
 from smtnmt import evaluate
 from smtnmt.evaluation.comparison import Comparison
+from smtnmt.evaluation.metrics import metric
 
 PEERS = {"bleu": BLEU, "chrf": CHRF, "chrf++": lambda: CHRF(word_order=2), "ter": TER}
 WORDS = re.split(" ", "a a a kot kot Kot pies żółw 😀 1,5 2-3 3. .5 , . ... (x) „a” a.b &amp; <skipped> x- - \n")
-WORDS += ["", "\t", "v\u00a0Praze", "c\u030caj", "a\u2028b", "\0"]
+WORDS += ["", "\t", "v\u00a0Praze", "c\u030caj", "a\u2028b", "\0", "北京", "好。"]
 
 
 def texts(generator, count, lines, longest=9):
@@ -22,15 +23,23 @@ def texts(generator, count, lines, longest=9):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_scores_and_signatures_are_sacrebleus(seed):
-    generator = random.Random(seed)
+    """Our metrics call private methods of sacreBLEU. This holds them to its public ones."""
+    generator, language = random.Random(seed), ["pl", "zh"][seed % 2]
     lines = generator.choice([1, 2, 30])
     outputs, (first, *others) = texts(generator, 2, lines), texts(generator, generator.randint(1, 3), lines)
     references = [first, *([line if generator.random() < 0.8 else None for line in text] for text in others)]
-    scores = Comparison(dict(enumerate(outputs)), references, threads=2).scores(list(PEERS))
-    for name, peer in ((name, make()) for name, make in PEERS.items()):
+    scores = Comparison(dict(enumerate(outputs)), references, threads=2, language=language).scores(list(PEERS))
+    for name, peer in ({name: make() for name, make in PEERS.items()} | {"bleu": BLEU(trg_lang=language)}).items():
         for system, output in enumerate(outputs):
             assert scores[system][name] == peer.corpus_score(output, references).score
             assert scores[system]["signatures"][name] == str(peer.get_signature())
+
+
+def test_each_sentences_chrf_is_sacrebleus():
+    output, *references = texts(random.Random(3), 3, 30)
+    [statistics] = Comparison({"mine": output}, references).statistics("chrf")
+    expected = [CHRF().sentence_score(line, wanted).score for line, *wanted in zip(output, *references, strict=True)]
+    assert metric("chrf").scores(statistics) == expected
 
 
 @pytest.mark.parametrize("test", ["bs", "ar"])
