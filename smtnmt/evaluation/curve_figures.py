@@ -35,7 +35,7 @@ def _panels(curves: list[Any], sources: list[str], languages: list[str]) -> Figu
     across = min(len(sources), _PANELS_ACROSS)
     down = -(-len(sources) // across)
     figure = Figure(figsize=(0.8 + 4 * across, 3.4 * down), layout="constrained")
-    drawn = {}
+    drawn: dict[str, Any] = {}
     for number, source in enumerate(sources, 1):
         axes = figure.add_subplot(down, across, number, sharey=figure.axes[0] if figure.axes else None)
         lines: dict[str, Any] = {f"into {target}": ((), ()) for target in languages}
