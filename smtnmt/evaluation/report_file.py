@@ -1,13 +1,12 @@
 """Where a report may be written without losing a file of the user's."""
 
 import os
-from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import xxhash
 
 from smtnmt.base.errors import SmtnmtError
-from smtnmt.base.files import STDIN, replacing
+from smtnmt.base.files import replacing
 
 DEFAULT_REPORT = Path("report.html")
 _SUFFIXES = (".html", ".htm")
@@ -44,11 +43,3 @@ def require_replaceable(path: Path, named: bool) -> None:
             f"{path} exists, and is not an unedited report of smtnmt eval. "
             f"Write --report OTHER.html, or --report {path} to replace it."
         )
-
-
-def require_no_input(outputs: Iterable[Path], inputs: Collection[Path], option: str) -> None:
-    """Raises if an output is one of the inputs, under any name. `option` is the one that names the outputs."""
-    for output in filter(Path.exists, outputs):
-        for given in inputs:
-            if os.path.samestat(output.stat(), os.fstat(0) if given == STDIN else given.stat()):
-                raise SmtnmtError(f"{output} is an input, and would be replaced. Choose another {option}.")

@@ -32,7 +32,7 @@ class Cached:
 
     def files(self, data: Path) -> list[Path]:
         """A data file, and the files that it names."""
-        return [data, *filter(Path.exists, _paths_in(load_settings(data, DataFile).model_dump()))]
+        return [data, *_paths_in(load_settings(data, DataFile).model_dump())]
 
     def test_sets(self, data: Path) -> tuple[tuple[str, str], dict[str, list[Version]]]:
         """The languages, and each set's source and reference."""

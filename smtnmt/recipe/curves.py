@@ -7,10 +7,10 @@ from typing import Any
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import AnyPath, write_lines
 from smtnmt.base.machine import Resources
+from smtnmt.base.overwriting import protect_inputs
 from smtnmt.corpus.formats.pair_table import read_pair_table
 from smtnmt.engine import publish
 from smtnmt.evaluation.curves import analyse, areas_of, read_values
-from smtnmt.evaluation.report_file import require_no_input
 from smtnmt.recipe.shipped import SHIPPED
 
 _TABLES = [SHIPPED / "data" / "romance" / f"{name}.csv" for name in ("written", "spoken")]
@@ -39,7 +39,7 @@ def curves(
             save_figures(drawn, folder / "figures")
             write_lines(folder / "report.html", [Report(Path(scores).name, analysis, figures={"": drawn}).html()])
             written = (Path(out, file.relative_to(folder)) for file in folder.rglob("*.*"))
-            require_no_input(written, [Path(scores), *paths], "--out")
+            protect_inputs([Path(scores), *paths], written)
             for name in "report.html", "figures":  # A page of the user's is refused before anything is written.
                 publish(folder / name, Path(out, name))
     return analysis

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
-from smtnmt.base.files import STDIN, AnyPath
+from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
+from smtnmt.base.overwriting import protect_inputs
 from smtnmt.corpus.versions import Role, Version, read_versions
 from smtnmt.evaluation.batch import Batch
 from smtnmt.evaluation.folders import Naming, entries
 from smtnmt.evaluation.names import DEFAULT_METRICS, metric_names
-from smtnmt.evaluation.report_file import DEFAULT_REPORT, require_no_input, require_replaceable, write_report
+from smtnmt.evaluation.report_file import DEFAULT_REPORT, require_replaceable, write_report
 from smtnmt.evaluation.significance import Test
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 
@@ -65,8 +66,7 @@ class _Gathering:
 
     def read(self, text: Any, role: Role, name: str) -> list[Version]:
         if _is_path(text):
-            if Path(text) == STDIN or os.path.exists(text):  # noqa: PTH110
-                self.inputs.append(Path(text))
+            self.inputs.append(Path(text))
             return read_versions(os.fspath(text), role, self.encoding, None if role == "src" else self.language)
         lines = _listed(text, name)
         if not all(isinstance(line, str) for line in lines):
@@ -209,7 +209,8 @@ def evaluate(
         systems = {os.fspath(path): path for path in paths}
     for name, given in systems.items():
         gathering.add_system(name, given)
-    require_no_input([page] if page else [], gathering.inputs, "--report")
+    if page:
+        protect_inputs(gathering.inputs, [page])
 
     comparisons, first = batch.comparisons(resources.threads), batch.baseline(os.fspath(baseline) if baseline else None)
     scores = {name: comparison.scores(chosen, paired, first) for name, comparison in comparisons.items()}

@@ -219,7 +219,7 @@ def test_a_named_report_never_replaces_an_input(arguments):
     Path("link").symlink_to(page := write(Path("in/a.html"), OUTPUT))
     data = {"train": {"a": {"source": "src", "target": str(page)}}, "test": {"b": {"source": "src", "target": "ref"}}}
     write(Path("data.yaml"), [json.dumps({"source": "cs", "target": "pl", **data})])
-    assert "is an input" in refusal("eval", *arguments, "--cache", "cache", "--report", page.resolve())
+    assert "an input" in refusal("eval", *arguments, "--cache", "cache", "--report", page.resolve())
     assert lines_of(page) == OUTPUT
 
 
@@ -237,7 +237,7 @@ def test_curves_replace_no_file_of_the_users():
     write(Path("areas.csv"), AREAS)
     page = write(Path("report.html"), AREAS)
     assert "smtnmt did not write it" in refusal("curves", "areas.csv", "--out", ".")
-    assert "is an input" in refusal("curves", page, "--out", ".")
+    assert "an input" in refusal("curves", page, "--out", ".")
     assert lines_of(page) == AREAS and not Path("figures").exists()
 
 
