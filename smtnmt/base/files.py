@@ -172,4 +172,4 @@ def join_files(parts: Iterable[Path], out: Path) -> None:
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with replacing(path) as file:
-        file.writelines(f"{line}\n".encode() for line in lines)
+        file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)

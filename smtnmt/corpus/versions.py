@@ -67,8 +67,10 @@ def parse_versions(
     if form == "sgm":
         from smtnmt.corpus.formats.sgm import parse_sgm
 
-        segments = [(segment.author, segment.place, segment.text) for segment in parse_sgm(name, pieces, encoding)]
-        return _by_author(name, segments, named=role == "hyp")
+        segments = parse_sgm(name, pieces, encoding)
+        code = segments[0].collection.get("trglang", "").replace("any", "") if role == "ref" else ""
+        found = _by_author(name, ((each.author, each.place, each.text) for each in segments), named=role == "hyp")
+        return [replace(version, language=code) for version in found]
     blocks = decode_blocks(name, pieces, encoding or "utf-8")
     return [Version(name, [line for block in blocks for line in split_block(block)])]
 

@@ -14,7 +14,8 @@ import sacrebleu
 from numpy.typing import NDArray
 
 from smtnmt import _core
-from smtnmt.text.transform import TokenCache, primary_language
+from smtnmt.text.languages import primary_language
+from smtnmt.text.transform import TokenCache
 
 type Statistics = NDArray[np.float64]
 """By system, sentence and statistic."""

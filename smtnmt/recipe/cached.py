@@ -13,7 +13,7 @@ from smtnmt.recipe.loading import load_settings
 from smtnmt.systems.manifest import read_manifest
 from smtnmt.systems.reporting import read_frequencies, word_frequencies
 from smtnmt.systems.testing import Translate
-from smtnmt.text.transform import primary_language
+from smtnmt.text.languages import same_language
 
 
 def _paths_in(setting: object) -> Iterator[Path]:
@@ -58,9 +58,7 @@ class Cached:
     ) -> dict[str, list[str]]:
         manifest = read_manifest(model)
         known = manifest.source, manifest.target
-        if any(
-            code and primary_language(code) != primary_language(own) for code, own in zip(languages, known, strict=True)
-        ):
+        if any(code and not same_language(code, own) for code, own in zip(languages, known, strict=True)):
             raise ModelError(
                 f"{model} translates {'→'.join(known)}, but the data is {'→'.join(languages)}. Check both."
             )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from smtnmt.corpus.parallel import count_lines
 from smtnmt.engine import File, Output, Results, publish
 from smtnmt.evaluation.curve_views import format_curves, format_join
 from smtnmt.recipe.execution import Execution
@@ -57,6 +58,7 @@ class StudyJob(Job):
         summary = self._heading() | {
             "languages": self.group.languages,
             **audit,
+            "sets": {name: {"lines": count_lines(results.path(text))} for name, text in self._test_texts().items()},
             "systems": {
                 point.name: point._asdict() | summarise(self.systems[point.name], results) for point in finished
             },
@@ -80,6 +82,9 @@ class StudyJob(Job):
 
     def _outputs(self, point: Point) -> list[Output]:
         return [*figures_of(self.systems[point.name]), *self._files_of(point).values()]
+
+    def _test_texts(self) -> dict[str, Output]:
+        return {name: texts[self.group.languages[0]] for name, texts in self.group.tests.items()}
 
     def _held_out(self) -> dict[str, Output]:
         name, texts = next(iter(self.group.tests.items()))

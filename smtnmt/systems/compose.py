@@ -54,9 +54,12 @@ def _each_test(name: str, translator: Callable[..., Step], data: Data) -> dict[s
 def _scored(name: str, steps: Mapping[str, Step], data: Data, model: PackModel | None = None) -> System:
     translations = {test: step.output(TEXT) for test, step in steps.items()}
     scores = {
-        test: Score(label=f"{name}: score {test}", hypotheses=text, reference=data.scored[test].target).output(
-            "scores.json"
-        )
+        test: Score(
+            label=f"{name}: score {test}",
+            hypotheses=text,
+            reference=data.scored[test].target,
+            language=data.given.target,
+        ).output("scores.json")
         for test, text in translations.items()
     }
     multiway = model and model.options.phonemes.enabled

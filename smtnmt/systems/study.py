@@ -46,8 +46,9 @@ class AnalyseCurves(Step):
         for test, each in drawn.items():
             save_figures(each, context.out / FIGURES / test)
         results |= {"test": self.tests[0], **analyses.pop(self.tests[0]), "further_tests": analyses}
-        if self.paper_areas:
-            computed = correlations(read_values(context.path(self.paper_areas)), tables, self.without_source)
+        published = read_values(context.path(self.paper_areas)) if self.paper_areas else {}
+        if published.keys() & self.pairs:  # A study of other languages has nothing to compare with them.
+            computed = correlations(published, tables, self.without_source)
             results["paper"] = {"correlations": computed, "printed": self.paper_prints}
         write_lines(context.out / RESULTS, [printable(json.dumps(results, indent=1, ensure_ascii=False))])
         title = f"{results['recipe']}, size {results['size']}"

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from smtnmt.base.files import write_lines
-from smtnmt.text.languages import primary_language as primary_language
 
 _MOST_CACHED = 200_000
 _LONGEST_CACHED = 100
