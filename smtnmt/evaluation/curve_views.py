@@ -56,6 +56,7 @@ def format_curves(results: Mapping[str, Any]) -> str:
     blocks = []
     for test, analysis in by_test(results).items():
         place = f" on {test}, size {results['size']}" if test else ""
+        place += f", {results['sets'][test]['lines']:,} lines" if "sets" in results else ""
         blocks += [
             f"{title}{place}\n{aligned(rows)}" for title, rows in tables(analysis, results.get("paper", {})).items()
         ]
