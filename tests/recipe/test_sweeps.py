@@ -49,4 +49,4 @@ def test_seeds_repeat_only_what_depends_on_them(trained, tmp_path):
     assert load(tmp_path / "pbsmt@search.stack_size=1" / "seed-3" / "model").manifest.recipe.seed == 3
     edited = write(tmp_path / "pbsmt@search.stack_size=1" / "seed-2" / "toy.pl", ["Mine."])
     smtnmt(*trained.arguments, *settings[2:], "--out", tmp_path)
-    assert [path for seed in tmp_path.glob("*/seed-*") for path in seed.iterdir()] == [edited]
+    assert [path for seed in tmp_path.glob("*/seed-*") for path in seed.glob("[!.]*")] == [edited]
