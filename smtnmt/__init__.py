@@ -6,24 +6,24 @@ from typing import TYPE_CHECKING, Any
 from smtnmt.base.errors import SmtnmtError
 
 if TYPE_CHECKING:
-    from smtnmt.evaluation.formats import format_results
-    from smtnmt.recipe.curves import curves
-    from smtnmt.recipe.evaluating import evaluate
-    from smtnmt.recipe.runner import run
-    from smtnmt.systems.cognates import Cognates
-    from smtnmt.systems.model import Model, load
+    from smtnmt.evaluation.eval_tables import format_results
+    from smtnmt.experiment.curves.from_scores import curves
+    from smtnmt.experiment.evaluate import evaluate
+    from smtnmt.experiment.run import run
+    from smtnmt.model.cognates import Cognates
+    from smtnmt.model.model import Model, load
 
 __all__ = ["Cognates", "Model", "SmtnmtError", "curves", "evaluate", "format_results", "load", "run"]
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
-    "Cognates": "smtnmt.systems.cognates",
-    "curves": "smtnmt.recipe.curves",
-    "evaluate": "smtnmt.recipe.evaluating",
-    "format_results": "smtnmt.evaluation.formats",
-    "run": "smtnmt.recipe.runner",
-    "load": "smtnmt.systems.model",
-    "Model": "smtnmt.systems.model",
+    "Cognates": "smtnmt.model.cognates",
+    "curves": "smtnmt.experiment.curves.from_scores",
+    "evaluate": "smtnmt.experiment.evaluate",
+    "format_results": "smtnmt.evaluation.eval_tables",
+    "run": "smtnmt.experiment.run",
+    "load": "smtnmt.model.model",
+    "Model": "smtnmt.model.model",
 }
 
 

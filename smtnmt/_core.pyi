@@ -148,8 +148,8 @@ class View:
 
 def word_classes(sentences: _Rows, words: int, classes: int, passes: int, /) -> list[int]: ...
 
-class WordOffers:
-    def __init__(self, offers: Sequence[tuple[str, Sequence[float]]], /) -> None: ...
+class ExtraOptions:
+    def __init__(self, extras: Sequence[tuple[str, Sequence[float]]], /) -> None: ...
 
 class UsedPhrase:
     begin: int
@@ -178,7 +178,7 @@ class Decoder:
         views: Sequence[View | None],
         backward: Sequence[int],
         forward: Sequence[int],
-        offer_scores: int,
+        extra_option_scores: int,
         weights: Sequence[float],
         stack_size: int,
         beam_width: float,
@@ -190,7 +190,7 @@ class Decoder:
     def translate(
         self,
         lines: Sequence[str],
-        offers: dict[str, WordOffers],
+        extras: dict[str, ExtraOptions],
         walls: set[str],
         nbest: int,
         phrases: bool,

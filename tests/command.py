@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from smtnmt.base.errors import ToolError
-from smtnmt.nmt import marian_environment
+from smtnmt.nmt.marian import environment
 
 RECIPE = Path(__file__).resolve().parents[1] / "recipes" / "cs-pl-pbsmt.yaml"
 SMTNMT = [sys.executable, "-Werror::DeprecationWarning", "-Werror::FutureWarning", "-m", "smtnmt"]
@@ -35,10 +35,10 @@ def refusal(*arguments, **options):
 def require_marian():
     """Skips the test on a platform without pymarian. Elsewhere, a Marian that cannot be installed fails it."""
     try:
-        marian_environment.require_platform()
+        environment.require()
     except ToolError:
         pytest.skip("pymarian has no wheel for this platform")
-    marian_environment.install()
+    environment.install()
 
 
 def lines_of(path):

@@ -14,8 +14,8 @@ from command import lines_of, require_marian, write
 from pydantic import BaseModel
 
 from smtnmt.engine.site import Site
+from smtnmt.model.options import SystemOptions
 from smtnmt.recipe.schema import Curves
-from smtnmt.systems.options import SystemOptions
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "third_party" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

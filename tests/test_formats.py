@@ -8,7 +8,7 @@ import pytest
 from command import lines_of, require_marian, smtnmt
 
 from smtnmt import format_results, load
-from smtnmt.systems.manifest import FORMAT
+from smtnmt.model.manifest import FORMAT
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -32,7 +32,7 @@ def test_a_model_translates_as_it_did(sample, system):
         for pair in zip(translations, lines_of(sample / "out" / system / "toy.pl"), strict=True)
         if len(set(pair)) > 1
     ]
-    assert len(changed) <= 2 * neural  # Networks round differently on other processors.
+    assert len(changed) <= 2 * neural  # Ensemble round differently on other processors.
 
 
 def test_an_alignment_model_gives_its_links(sample):

@@ -7,11 +7,13 @@ from pathlib import Path
 from smtnmt.base.files import read_lines
 from smtnmt.base.machine import available_cores
 from smtnmt.evaluation.comparison import Comparison
-from smtnmt.nmt.engines import Fast, Marian
-from smtnmt.nmt.marian import Runtime
-from smtnmt.nmt.networks import FAST, MODEL
+from smtnmt.model import manifest
+from smtnmt.nmt.backend import CONVERTED
+from smtnmt.nmt.ctranslate2 import CTranslate2Backend
+from smtnmt.nmt.marian.backend import MarianBackend
+from smtnmt.nmt.marian.checkpoints import MODEL
+from smtnmt.nmt.runtime import Runtime
 from smtnmt.nmt.vocabulary import Vocabulary
-from smtnmt.systems import manifest
 from smtnmt.text.pipeline import Pipeline
 
 
@@ -29,9 +31,9 @@ def main() -> None:
     lines, references = list(read_lines(arguments.source)), list(read_lines(arguments.reference))
     encoded = list(map(vocabulary.encode, forward.forward(lines)))
     sources = [each.names for each in encoded]
-    engines = {"Marian": Marian([network / MODEL], vocabulary, runtime)}
+    engines = {"Marian": MarianBackend([network / MODEL], vocabulary, runtime)}
     engines |= {
-        precision: Fast(network / FAST, False, precision, runtime, arguments.patience)
+        precision: CTranslate2Backend(network / CONVERTED, False, precision, runtime, arguments.patience)
         for precision in ("float32", "int8")
     }
     peer = None

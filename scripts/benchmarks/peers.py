@@ -20,13 +20,13 @@ from sacrebleu.metrics import BLEU
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.base.machine import Resources, available_cores
 from smtnmt.engine import Store
-from smtnmt.smt import trained
+from smtnmt.model import manifest
+from smtnmt.smt import model_files
 from smtnmt.smt.decoder import default_features
 from smtnmt.smt.moses import installed
 from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE
 from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions
-from smtnmt.systems import manifest
 
 RECIPE = Path(__file__).resolve().parents[2] / "recipes" / "cs-pl-pbsmt.yaml"
 POP_LIMITS = (100, 400, 1000)
@@ -69,12 +69,12 @@ class Benchmark:
         described = manifest.read_manifest(self.model)
         features = described.features if tuned else default_features(reordering=True)
         text = "\n".join(ini_lines(features, SearchOptions(), described.recipe.lm.order))
-        table = f"path={self.model / trained.PHRASE_TABLE}"
+        table = f"path={self.model / model_files.PHRASE_TABLE}"
         changes = {
             "PhraseDictionaryMemory": "ProbingPT" if moses2 else "PhraseDictionaryMemory",
             f"path={PHRASE_TABLE}": "path=probing" if moses2 else table,
             f"path={REORDERING_TABLE}": "property-index=0" if moses2 else table,
-            f"path={LANGUAGE_MODEL}": f"path={self.model / trained.LANGUAGE_MODEL}",
+            f"path={LANGUAGE_MODEL}": f"path={self.model / model_files.LANGUAGE_MODEL}",
         }
         for old, new in changes.items():
             text = text.replace(old, new)

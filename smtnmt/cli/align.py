@@ -8,7 +8,7 @@ from smtnmt.cli.shared import PATH, encoding_option, resource_options, settings_
 
 if TYPE_CHECKING:
     from smtnmt.base.machine import Resources
-    from smtnmt.smt.align import Directions
+    from smtnmt.smt.align.aligner import Directions
 
 
 @click.command("align")
@@ -45,7 +45,7 @@ def command(
 ) -> None:
     """Link the words of two tokenised files, and print `0-0 1-2` lines."""
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.smt.align import align
+    from smtnmt.smt.align.aligner import align
     from smtnmt.smt.options import AlignOptions
 
     if hmm and (model or save_model):

@@ -37,7 +37,7 @@ def list_steps(outer: Path | None, each: bool, cache: Path | None) -> None:
 
     from smtnmt.engine import Store
     from smtnmt.engine.pruning import entries
-    from smtnmt.evaluation.table import aligned
+    from smtnmt.evaluation.run_tables import aligned
 
     store = Store(cache or outer)
     found = entries(store)

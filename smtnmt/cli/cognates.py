@@ -18,7 +18,7 @@ def command(folder: Path, words: tuple[str, ...], show: str, nbest: int, threads
     """
     from smtnmt.base.files import STDIN, read_batches
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.systems.cognates import Cognates
+    from smtnmt.model.cognates import Cognates
 
     learned = Cognates(folder, threads)
     protect_inputs([STDIN if words == ("-",) else None, folder], [STDOUT])

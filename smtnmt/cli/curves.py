@@ -25,8 +25,8 @@ def command(scores: Path, form: str, **options: Any) -> None:
     """
     import json
 
-    from smtnmt.evaluation.curve_views import format_curves
-    from smtnmt.recipe.curves import curves
+    from smtnmt.experiment.curves.from_scores import curves
+    from smtnmt.experiment.curves.tables import format_curves
 
     analysis = curves(scores, **options)
     write_out([json.dumps(analysis, indent=1, ensure_ascii=False) if form == "json" else format_curves(analysis)])

@@ -25,10 +25,10 @@ def check(data: Path, form: str, cache: Path | None, resources: Resources) -> No
 
     from smtnmt.corpus.audit import findings
     from smtnmt.engine import Store
-    from smtnmt.evaluation.curve_views import format_join
-    from smtnmt.evaluation.table import format_audit
-    from smtnmt.recipe.execution import Execution
-    from smtnmt.recipe.runner import check_data
+    from smtnmt.evaluation.run_tables import format_audit
+    from smtnmt.experiment.curves.tables import format_join
+    from smtnmt.experiment.execution import Execution
+    from smtnmt.experiment.run import check_data
 
     audit = check_data(data, Execution(Store(cache), resources))
     if form == "json":

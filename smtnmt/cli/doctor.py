@@ -14,9 +14,9 @@ def command(recipes: tuple[Path, ...], moses: Path | None, marian: Path | None, 
     """Say what is installed, and what each recipe still needs. Without RECIPEs, look at the shipped ones."""
     from smtnmt.base.machine import Resources
     from smtnmt.engine import Store
-    from smtnmt.evaluation.table import aligned
-    from smtnmt.recipe.doctor import inventory, needs_of
-    from smtnmt.recipe.runner import find_tools
+    from smtnmt.evaluation.run_tables import aligned
+    from smtnmt.experiment.doctor import inventory, needs_of
+    from smtnmt.experiment.run import find_tools
     from smtnmt.recipe.shipped import shipped_names
 
     tools, store, resources = find_tools(moses, None, marian), Store(cache), Resources.resolve()

@@ -41,8 +41,8 @@ def command(
     import sys
 
     from smtnmt.base.files import GivenPath
-    from smtnmt.evaluation.formats import format_results
-    from smtnmt.recipe.evaluating import evaluate
+    from smtnmt.evaluation.eval_tables import format_results
+    from smtnmt.experiment.evaluate import evaluate
 
     if paired_bs and paired_ar:
         raise click.UsageError("Choose one of --paired-bs and --paired-ar.")

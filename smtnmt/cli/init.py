@@ -38,8 +38,8 @@ def command(
 
     The corpus, like each other set, is two files, line for line, or one TSV, TMX or .po file.
     """
+    from smtnmt.experiment.init import start_project
     from smtnmt.recipe.names import DATA, RECIPE
-    from smtnmt.recipe.starting import start_project
 
     if len(corpus) > 2:
         raise click.UsageError(f"Give one corpus here, and add the others to {DATA} afterwards.")

@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Train an n-gram language model on tokenised text."""
     from smtnmt.base.overwriting import protect_inputs
-    from smtnmt.smt.lm import train
+    from smtnmt.smt.lm.kenlm import train
     from smtnmt.smt.options import LanguageModelOptions
 
     protect_inputs([*texts, tune], [out])

@@ -59,8 +59,8 @@ def command(
     Finished steps are cached, so a run that was stopped goes on from where it was.
     """
     from smtnmt.engine import Store
-    from smtnmt.recipe.execution import Execution, load_site
-    from smtnmt.recipe.runner import Request, find_tools
+    from smtnmt.experiment.execution import Execution, load_site
+    from smtnmt.experiment.run import Request, find_tools
 
     resources = replace(resources, gpus_per_training=gpus_per_training)
     execution, failed = Execution(Store(cache), resources, load_site(executor, site)), False

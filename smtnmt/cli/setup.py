@@ -11,7 +11,7 @@ def command() -> None:
 @command.command("marian")
 def set_up_marian() -> None:
     """Install Marian, in a Python environment of its own. On a cluster, run this where there is a network."""
-    from smtnmt.nmt import marian_environment
+    from smtnmt.nmt.marian import environment
 
-    marian_environment.install()
-    write_out([f"Marian {marian_environment.VERSION} is in {marian_environment.location()}."])
+    environment.install()
+    write_out([f"Marian {environment.VERSION} is in {environment.location()}."])

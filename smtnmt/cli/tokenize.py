@@ -14,7 +14,7 @@ def command(folder: Path, target: bool, undo: bool, encoding: str) -> None:
     """Pass standard input through a model's text pipeline."""
     from smtnmt.base.files import STDIN, read_batches
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.systems.manifest import SOURCE_PIPELINE, TARGET_PIPELINE, read_manifest
+    from smtnmt.model.manifest import SOURCE_PIPELINE, TARGET_PIPELINE, read_manifest
     from smtnmt.text.pipeline import Pipeline
 
     read_manifest(folder)

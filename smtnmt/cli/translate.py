@@ -51,8 +51,8 @@ def command(
     """Translate standard input: raw text line for line, a whole SGM or WMT XML document, or a .po file's gaps."""
     from smtnmt.base.files import STDIN, input_pauses, read_bytes
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.corpus.translating import recognise_stream, source_lines, translate_catalog, translate_stream
-    from smtnmt.systems.model import load
+    from smtnmt.formats.translating import recognise_stream, source_lines, translate_catalog, translate_stream
+    from smtnmt.model.model import load
 
     if file not in (None, "-"):
         raise click.UsageError(f"The text comes on standard input. Write `< {file}`.")
@@ -77,7 +77,7 @@ def command(
         for lines in translate_stream(pieces, model.translate, model.manifest.target, input_format, encoding):
             write_out(lines)
         return
-    from smtnmt.systems.listing import json_line, text_lines
+    from smtnmt.cli.nbest_output import json_line, text_lines
 
     explained, numbers = explain or form == "json", count()
     for lines in source_lines(pieces, input_format, encoding):

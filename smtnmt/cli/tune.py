@@ -40,7 +40,7 @@ def command(
     from smtnmt.corpus.tokenised import read_tokenised
     from smtnmt.smt.moses.load import load_model
     from smtnmt.smt.options import TuningOptions
-    from smtnmt.smt.tuning import tune
+    from smtnmt.smt.tuning.tuner import tune
 
     protect_inputs([source, reference, *model_files(ini)], [out])
     options = settings_from(TuningOptions, **settings)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.gettext import parse_mo
 from smtnmt.corpus.parallel import Pair
+from smtnmt.formats.gettext import parse_mo
 from smtnmt.text.languages import parse_code, same_language
 
 # Compiled catalogs only: some wheels ship no others, and they hold no fuzzy, obsolete or untranslated entries.

@@ -12,12 +12,12 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_bytes, read_lines
 from smtnmt.corpus.archives import Located, is_archive, unpack
 from smtnmt.corpus.parallel import side_by_side
-from smtnmt.corpus.recognition import DESCRIPTIONS, recognise
-from smtnmt.corpus.segment_ids import Place, line_up, numbered
+from smtnmt.formats.recognition import DESCRIPTIONS, recognise
+from smtnmt.formats.segment_ids import Place, line_up, numbered
 from smtnmt.text.languages import same_language
 
 if TYPE_CHECKING:
-    from smtnmt.corpus.formats.gettext import Catalog
+    from smtnmt.formats.gettext import Catalog
 
 Format = Literal["text", "tsv", "tmx", "sgm", "wmt-xml", "train-tags", "po", "mo"]
 type Row = tuple[str, ...]
@@ -101,7 +101,7 @@ class RowReader:
         yield from ((text, targets[key]) for key, text in sources.items() if key in targets)
 
     def _catalog(self, file: Located, reading: Reading) -> Catalog:
-        from smtnmt.corpus.formats.gettext import Catalog, parse_mo, read_po
+        from smtnmt.formats.gettext import Catalog, parse_mo, read_po
 
         if _format_of(file, reading) == "po":
             po = read_po(file.path, reading.encoding)
@@ -112,7 +112,7 @@ class RowReader:
         return catalog
 
     def _keyed(self, file: Located, reading: Reading, side: int) -> _Keyed:
-        from smtnmt.corpus.formats import sgm, wmt_xml
+        from smtnmt.formats import sgm, wmt_xml
 
         with _naming(file):
             match _format_of(file, reading):
@@ -139,7 +139,7 @@ class RowReader:
                     yield from (text for _, text in self._keyed(file, reading, side))
 
     def _table(self, file: Located, reading: Reading, sides: Sequence[int]) -> Iterator[Row]:
-        from smtnmt.corpus.formats import header, tmx, tsv
+        from smtnmt.formats import header, tmx, tsv
 
         wanted = [self.languages[side] for side in sides]
         if _format_of(file, reading) == "tmx":

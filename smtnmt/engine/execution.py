@@ -22,7 +22,7 @@ _DISK_FULL = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
 
 
 @dataclass(frozen=True)
-class Job:
+class Task:
     step: Step
     results: Results  # Holds at least the step's inputs.
     store: Store
@@ -30,13 +30,13 @@ class Job:
 
 
 def execute(
-    job: Job, progress: Progress, warn: Callable[[str], None], sampled_memory: Callable[[], int]
+    task: Task, progress: Progress, warn: Callable[[str], None], sampled_memory: Callable[[], int]
 ) -> tuple[Record, bool]:
     """The step's record, and whether another run had built it meanwhile.
 
     `sampled_memory` gives the highest total that has been seen for this process and its children together.
     """
-    description = job.results.describe(job.step)
+    description = task.results.describe(task.step)
     warnings: list[str] = []
 
     def keep_warning(message: str) -> None:
@@ -44,48 +44,48 @@ def execute(
         warn(message)
 
     try:
-        with job.store.lock(description.key):
-            if record := job.store.find(description.key):
+        with task.store.lock(description.key):
+            if record := task.store.find(description.key):
                 return record, True
-            with job.store.workspace(description.key, job.resources.tmp) as space:
+            with task.store.workspace(description.key, task.resources.tmp) as space:
                 start = time.monotonic()
-                _run(job, space, progress, keep_warning)
+                _run(task, space, progress, keep_warning)
                 seconds, memory = time.monotonic() - start, max(sampled_memory(), _largest_process())
-                record = Record(description, job.step.label, space.inventory(), time.time(), seconds, memory, warnings)
-                committed = job.store.commit(space, record)
+                record = Record(description, task.step.label, space.inventory(), time.time(), seconds, memory, warnings)
+                committed = task.store.commit(space, record)
                 return committed, committed is not record
     except MemoryError:
         raise SmtnmtError(
-            f"The step '{job.step.label}' ran out of memory. Run again with fewer --threads or a lower --memory."
+            f"The step '{task.step.label}' ran out of memory. Run again with fewer --threads or a lower --memory."
         ) from None
     except Exception as error:
         # By its text, because C++ and outside programs pass on no error number.
         if isinstance(error, SmtnmtError) or not any(text in str(error) for text in _DISK_FULL):
             raise
         raise SmtnmtError(
-            f"The disk filled up during the step '{job.step.label}'. Free some space in {job.store.root} and "
-            f"{job.resources.tmp}, or choose other folders with --cache and --tmp. Finished steps are kept."
+            f"The disk filled up during the step '{task.step.label}'. Free some space in {task.store.root} and "
+            f"{task.resources.tmp}, or choose other folders with --cache and --tmp. Finished steps are kept."
         ) from None
 
 
-def _run(job: Job, space: Workspace, progress: Progress, warn: Callable[[str], None]) -> None:
-    paths = {source: job.results.path(source) for source in job.step.keyed_inputs.values()}
+def _run(task: Task, space: Workspace, progress: Progress, warn: Callable[[str], None]) -> None:
+    paths = {source: task.results.path(source) for source in task.step.keyed_inputs.values()}
 
     def path(source: Input) -> Path:
         if source not in paths:  # Its content would be missing from the key.
-            raise LookupError(f"The step '{job.step.label}' asked for an input that is in none of its keyed fields.")
+            raise LookupError(f"The step '{task.step.label}' asked for an input that is in none of its keyed fields.")
         return paths[source]
 
-    if job.step.accelerated:
-        os.environ[VISIBLE] = ",".join(job.resources.gpus)
-    resources = replace(job.resources, tmp=space.tmp)
+    if task.step.accelerated:
+        os.environ[VISIBLE] = ",".join(task.resources.gpus)
+    resources = replace(task.resources, tmp=space.tmp)
     try:
-        job.step.run(Context(path, space.out, resources, space.checkpoints, progress, warn))
+        task.step.run(Context(path, space.out, resources, space.checkpoints, progress, warn))
     finally:  # After a failure too: the edit may have caused it, and has tainted the checkpoints.
-        if edited := job.results.edited_inputs(job.step):
+        if edited := task.results.edited_inputs(task.step):
             shutil.rmtree(space.checkpoints, ignore_errors=True)
             raise SmtnmtError(
-                f"{edited[0]} changed during the run, so the step '{job.step.label}' was discarded. "
+                f"{edited[0]} changed during the run, so the step '{task.step.label}' was discarded. "
                 "Run again once the file is as it should be."
             )
 

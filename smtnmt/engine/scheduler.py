@@ -9,7 +9,7 @@ from pathlib import Path
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.base.gpus import visible_gpus
 from smtnmt.base.machine import Resources
-from smtnmt.engine.execution import Job
+from smtnmt.engine.execution import Task
 from smtnmt.engine.frontier import Frontier
 from smtnmt.engine.reporters import Reporter
 from smtnmt.engine.results import Results
@@ -54,16 +54,16 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
         while steps := frontier.open_steps():
             kinds = Counter(map(_kind, steps.values()))
             for key, step in steps.items():
-                running = workers.jobs
+                running = workers.tasks
                 if len(running) >= budget.threads:
                     break
                 if key in running:
                     continue
-                job = Job(step, results, store, _grant(step, results, budget, kinds, [*running.values()]))
-                if not _fit([*running.values(), job], budget):
+                task = Task(step, results, store, _grant(step, results, budget, kinds, [*running.values()]))
+                if not _fit([*running.values(), task], budget):
                     continue
                 if not store.is_locked(key):
-                    workers.start(key, job)
+                    workers.start(key, task)
                 elif key not in announced:
                     announced.add(key)
                     reporter.waiting(step)
@@ -76,13 +76,13 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
                     raise outcome
 
 
-def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str], running: Sequence[Job]) -> Resources:
+def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str], running: Sequence[Task]) -> Resources:
     """`kinds` counts the open steps."""
     threads, gpus = 1, visible_gpus() if step.accelerated else ()
     if step.accelerated:
         # Its threads wait for each other at every update, so they get no more than their share of the cores.
         threads = max(1, budget.threads // kinds["accelerated"])
-        free = [gpu for gpu in gpus if all(gpu not in job.resources.gpus for job in running)]
+        free = [gpu for gpu in gpus if all(gpu not in task.resources.gpus for task in running)]
         wanted = min(budget.gpus_per_training, len(gpus)) if step.long else 1
         gpus = tuple(free[:wanted]) if len(free) >= wanted else ()  # With none, it waits.
     elif step.threaded:
@@ -95,15 +95,15 @@ def _kind(step: Step) -> str:
     return "accelerated" if step.accelerated else "threaded" if step.threaded else "serial"
 
 
-def _fit(jobs: Sequence[Job], budget: Resources) -> bool:
+def _fit(tasks: Sequence[Task], budget: Resources) -> bool:
     threads: Counter[str] = Counter()
-    for job in jobs:
-        threads[_kind(job.step)] += job.resources.threads
+    for task in tasks:
+        threads[_kind(task.step)] += task.resources.threads
     if threads["accelerated"] and visible_gpus():
-        accelerated_fit = all(job.resources.gpus for job in jobs if job.step.accelerated)
+        accelerated_fit = all(task.resources.gpus for task in tasks if task.step.accelerated)
     else:
         accelerated_fit = threads["accelerated"] <= budget.threads
-    memory = sum(job.resources.memory for job in jobs)
+    memory = sum(task.resources.memory for task in tasks)
     return accelerated_fit and threads["threaded"] <= _OVERSUBSCRIPTION * budget.threads and memory <= budget.memory
 
 

@@ -21,7 +21,7 @@ import psutil
 
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.base.programs import describe_exit, exit_on_signal
-from smtnmt.engine.execution import Job, execute
+from smtnmt.engine.execution import Task, execute
 from smtnmt.engine.reporters import Reporter
 from smtnmt.engine.store import Record
 
@@ -36,7 +36,7 @@ class StepTraceback(Exception):
 
 
 class Workers:
-    """The running jobs by key. Leaving the `with` block stops them all."""
+    """The running tasks by key. Leaving the `with` block stops them all."""
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter
@@ -63,13 +63,13 @@ class Workers:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
     @property
-    def jobs(self) -> dict[str, Job]:
-        return {key: worker.job for key, worker in self._running.items()}
+    def tasks(self) -> dict[str, Task]:
+        return {key: worker.task for key, worker in self._running.items()}
 
-    def start(self, key: str, job: Job) -> None:
-        self._reporter.started(job.step)
+    def start(self, key: str, task: Task) -> None:
+        self._reporter.started(task.step)
         with _uninterrupted():
-            self._running[key] = _Worker(job, self._lifeline)
+            self._running[key] = _Worker(task, self._lifeline)
 
     def finished(self) -> Iterator[tuple[str, tuple[Record, bool] | Exception]]:
         """Wait a moment, pass on the workers' news, and give by key what `execute` returned or raised."""
@@ -83,8 +83,8 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, job: Job, lifeline: tuple[int, int]) -> None:
-        self.job = job
+    def __init__(self, task: Task, lifeline: tuple[int, int]) -> None:
+        self.task = task
         self._peak_memory = memoryview(mmap.mmap(-1, 8)).cast("q")  # Shared: the driver samples, the worker records.
         self._sampled = time.monotonic()
         self._guard = subprocess.Popen(_GUARD, stdin=lifeline[0], process_group=0)
@@ -102,9 +102,9 @@ class _Worker:
                 break
             match message:
                 case ("progress", fraction, note):
-                    reporter.progress(self.job.step, fraction, note)
+                    reporter.progress(self.task.step, fraction, note)
                 case ("warning", text):
-                    reporter.warning(self.job.step, text)
+                    reporter.warning(self.task.step, text)
                 case ("finished", record, cached):
                     return record, cached
                 case ("failed", Exception() as error, trace):
@@ -113,7 +113,7 @@ class _Worker:
         if exit_code is not None:
             advice = "Run again with fewer --threads or a lower --memory. " if exit_code == -signal.SIGKILL else ""
             return SmtnmtError(
-                f"The step '{self.job.step.label}' {describe_exit(exit_code)}. {advice}Finished steps are kept."
+                f"The step '{self.task.step.label}' {describe_exit(exit_code)}. {advice}Finished steps are kept."
             )
         if time.monotonic() - self._sampled > _SAMPLE_SECONDS:
             self._sample_memory()
@@ -124,7 +124,7 @@ class _Worker:
             os.killpg(self._guard.pid, number)
 
     def close(self, told: float) -> None:
-        self._process.join(max(0, told + self.job.step.grace_seconds - time.monotonic()))
+        self._process.join(max(0, told + self.task.step.grace_seconds - time.monotonic()))
         self._process.kill()  # It may not have joined its group yet.
         self.signal_group(signal.SIGKILL)
         self._process.join()
@@ -149,9 +149,9 @@ class _Worker:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         outbox = _Outbox(sender)
         try:
-            outbox.send("finished", *execute(self.job, outbox.progress, outbox.warn, lambda: self._peak_memory[0]))
+            outbox.send("finished", *execute(self.task, outbox.progress, outbox.warn, lambda: self._peak_memory[0]))
         except Exception as error:
-            outbox.send("failed", _portable(error), f"in the step '{self.job.step.label}'\n{traceback.format_exc()}")
+            outbox.send("failed", _portable(error), f"in the step '{self.task.step.label}'\n{traceback.format_exc()}")
 
 
 class _Outbox:

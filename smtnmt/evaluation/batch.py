@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
-from smtnmt.corpus.versions import Version, line_up_references
-from smtnmt.evaluation import suspicions
+from smtnmt.corpus.test_sets import Version, line_up_references
+from smtnmt.evaluation import sanity_checks
 from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.metrics import References
 from smtnmt.evaluation.significance import Test
@@ -41,17 +41,17 @@ class Batch:
         self.tests[name] = TestSet(
             pattern, line_up_references(references), source.lined_up(pattern) if source else None, language
         )
-        self.warn(pattern.name, suspicions.about_tokenising(pattern.lines, language, self._metrics))
+        self.warn(pattern.name, sanity_checks.about_tokenising(pattern.lines, language, self._metrics))
         for version in (version for file in references for version in file):
-            self.warn(version.name, suspicions.about_text(version.lines))
+            self.warn(version.name, sanity_checks.about_text(version.lines))
 
     def add_output(self, system: str, test_name: str, output: Version) -> None:
         test = self.tests[test_name]
         self._systems[system] = None
         test.outputs[system] = lines = output.lined_up(test.pattern)
-        self.warn(output.name, suspicions.about_text(lines))
+        self.warn(output.name, sanity_checks.about_text(lines))
         if test.source:
-            self.warn(output.name, suspicions.about_copying(lines, test.source, test.pattern.lines))
+            self.warn(output.name, sanity_checks.about_copying(lines, test.source, test.pattern.lines))
 
     @contextmanager
     def attempt(self, system: str) -> Iterator[None]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from smtnmt.evaluation import significance
+from smtnmt.evaluation.metric_names import DEFAULT_METRICS
 from smtnmt.evaluation.metrics import References, Statistics, metric
-from smtnmt.evaluation.names import DEFAULT_METRICS
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from typing import Any
 import jinja2
 from matplotlib.figure import Figure
 
-from smtnmt.evaluation import analysis, curve_views
+from smtnmt.evaluation import analysis
 from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.figures import Line, line_chart, printable, render
+from smtnmt.evaluation.metric_names import TITLES
 from smtnmt.evaluation.metrics import metric
-from smtnmt.evaluation.names import TITLES
-from smtnmt.evaluation.table import expansion_rows, notes, path_rows, published_tests, stage_rows
+from smtnmt.evaluation.run_tables import expansion_rows, notes, path_rows, published_tests, stage_rows
 from smtnmt.evaluation.words import copy_rate, count_words
+from smtnmt.experiment.curves import tables
 
 MOST_SENTENCES = 20_000  # Shown of one test set.
 SMALLEST_FIRM_GROUP = 10  # Of words or sentences. The score of fewer is mostly chance.
@@ -55,12 +56,12 @@ class Report:
             {
                 "name": test,
                 "problems": found["problems"],
-                "tables": curve_views.tables(found, self.results.get("paper", {})),
+                "tables": tables.tables(found, self.results.get("paper", {})),
                 "figures": {name: _embedded(figure) for name, figure in self.figures[test].items()},
             }
-            for test, found in curve_views.by_test(self.results).items()
+            for test, found in tables.by_test(self.results).items()
         ]
-        return {"study": tests, "join": "join" in self.results and curve_views.join_rows(self.results["join"])}
+        return {"study": tests, "join": "join" in self.results and tables.join_rows(self.results["join"])}
 
     def _systems(self) -> dict[str, Any]:
         return {

@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from smtnmt.nmt.ensemble import Ensemble
 from smtnmt.text.hypothesis import Hypothesis, distinct
 from smtnmt.text.pipeline import Pipeline
-
-if TYPE_CHECKING:  # It brings NumPy, which planning a run can do without.
-    from smtnmt.nmt.networks import Networks
 
 SOURCE_TEXT, SOURCE_IPA, TARGET_TEXT, TARGET_IPA = "source-text", "source-ipa", "target-text", "target-ipa"
 
@@ -17,13 +14,13 @@ _CARRIED = 2  # The hypotheses of a first hop that get a second.
 
 
 def hops(text_path: bool) -> list[tuple[str, str]]:
-    """The pairs to train on."""
+    """The pairs of kinds of text that the network is trained on."""
     pairs = [(SOURCE_IPA, TARGET_TEXT), (SOURCE_IPA, TARGET_IPA), (TARGET_IPA, TARGET_TEXT)]
     return pairs + [(SOURCE_TEXT, TARGET_TEXT)] * text_path
 
 
 def tags(start: str, end: str) -> str:
-    """The tokeniser escapes angle brackets, so no text looks like these."""
+    """The tags that ask for one hop. The tokeniser escapes angle brackets, so no text looks like them."""
     return f"<{start}> <2{end}>"
 
 
@@ -34,14 +31,11 @@ def paths(text_path: bool) -> dict[str, tuple[str, ...]]:
 
 @dataclass(frozen=True)
 class Multiway:
-    """Takes whole words. The paths compete by their scores, summed over the hops."""
+    """A translator of whole words through one or two hops. The paths compete by their scores, summed over the hops."""
 
-    networks: Networks
+    networks: Ensemble
     to_ipa: Pipeline  # Into subwords, as is the next.
     to_text: Pipeline | None  # Only with the path from text.
-
-    def translate(self, lines: Sequence[str]) -> list[str]:
-        return [found[0].text for found in self.hypotheses(lines, 1)]
 
     def hypotheses(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
         pooled: list[list[Hypothesis]] = [[] for _ in lines]

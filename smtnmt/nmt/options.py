@@ -15,6 +15,9 @@ _RESERVED = re.compile(
     r"|keep-best|valid-(sets|metrics|log|max-length|script-.*|translation-output)|help|version|authors|cite|build-info"
 )
 
+TRAINERS = {"marian": "smtnmt.nmt.marian.trainer"}
+"""The module of each `smtnmt.nmt.backend.Trainer`, by its name in recipes."""
+
 MarianValue = str | tuple[str, ...]
 
 
@@ -67,6 +70,10 @@ class TrainingOptions(Settings):
 
 
 class NeuralOptions(Settings):
+    # Models of format 1 name no trainer, and are Marian's.
+    trainer: Literal[*TRAINERS] = Field(  # type: ignore[valid-type]
+        "marian", exclude_if=lambda name: name == "marian", description="Who trains the networks."
+    )
     bpe_merges: int = Field(2000, ge=1, le=1_000_000, description="Of the joint BPE, unless `text.bpe_merges` is set.")
     min_count: int = Field(
         5, ge=1, description="Tokens rarer than this, over both sides, are copied. Below 3, copying is never learned."

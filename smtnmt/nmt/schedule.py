@@ -1,4 +1,4 @@
-"""How long a training is, and the options that tell Marian."""
+"""How long a training is: in updates, and roughly in time."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ from smtnmt.base.errors import TrainingError
 from smtnmt.nmt.options import NetworkOptions, TrainingOptions
 
 _SMALLEST_BATCH = 50
-_COOLING_STEPS = 8
 _VALIDATION_UPDATES = 200, 5000  # Once an epoch, within these.
 # Parameters × target tokens in a second of one core, as pymarian's build trains on AMD EPYC.
 _CPU_RATES = {"transformer": 4e9, "rnn": 1e9}
@@ -14,6 +13,8 @@ _CPU_RATES = {"transformer": 4e9, "rnn": 1e9}
 
 @dataclass(frozen=True)
 class Schedule:
+    """The sizes and counts of one training, fitted to its corpus."""
+
     batch_tokens: int  # Of the target side.
     batch_source_tokens: int  # In such a batch, on average.
     updates: int
@@ -39,7 +40,7 @@ class Schedule:
 
 
 def parameters(network: NetworkOptions) -> int:
-    """Roughly, with a vocabulary that suits the width."""
+    """A network's number of parameters, roughly, with a vocabulary that suits the width."""
     width, hidden = network.width, network.hidden
     layer = 12 * width**2 + 4 * width * hidden if network.type == "transformer" else 9 * width * hidden + 24 * hidden**2
     return network.layers * layer + width * min(width**2 // 7, 36_000)
@@ -49,45 +50,3 @@ def cpu_seconds(network: NetworkOptions, options: TrainingOptions, tokens: int) 
     """A rough forecast for one core, if the training does not stop early."""
     seen = min(options.epochs * tokens, options.updates * options.batch_tokens)
     return seen * parameters(network) / _CPU_RATES[network.type]
-
-
-def marian_options(network: NetworkOptions, options: TrainingOptions, schedule: Schedule) -> dict[str, object]:
-    architectures: dict[str, dict[str, object]] = {
-        "transformer": {
-            "type": "transformer",
-            "transformer-dim-ffn": network.hidden,
-            "transformer-heads": network.heads,
-            "transformer-ffn-activation": "relu",
-            "transformer-depth-scaling": True,
-            "transformer-dropout": network.dropout,
-        },
-        "rnn": {"type": "s2s", "dim-rnn": network.hidden, "layer-normalization": True, "dropout-rnn": network.dropout},
-    }
-    cooling = round(options.cooldown * schedule.updates)
-    return architectures[network.type] | {
-        "lr-decay": 0.1 ** (1 / _COOLING_STEPS) if cooling >= _COOLING_STEPS else 0,
-        "lr-decay-strategy": "batches",
-        "lr-decay-start": [schedule.updates - cooling],
-        "lr-decay-freq": max(1, cooling // _COOLING_STEPS),
-        "enc-depth": network.layers,
-        "dec-depth": network.layers,
-        "dim-emb": network.width,
-        "tied-embeddings-all": True,
-        "after": f"{options.epochs}e,{options.updates}u",
-        "mini-batch-words": schedule.batch_source_tokens,
-        "mini-batch": 1000,  # Times `maxi-batch`, the sentences that are sorted by length at once.
-        "maxi-batch": 100,
-        "sync-sgd": True,
-        "learn-rate": options.learning_rate,
-        "lr-warmup": schedule.warmup,
-        "lr-decay-inv-sqrt": [round(schedule.warmup * options.plateau)],
-        "optimizer-params": [0.9, 0.98, 1e-9, options.weight_decay],
-        "clip-norm": 0,
-        "cost-type": "ce-mean-words",
-        "label-smoothing": options.label_smoothing,
-        "exponential-smoothing": min(0.5, 50 / schedule.updates) if options.averaging else 0,
-        "early-stopping": options.patience,
-        "valid-freq": schedule.validation,
-        "save-freq": schedule.validation,
-        "disp-freq": max(1, schedule.validation // 20),
-    }

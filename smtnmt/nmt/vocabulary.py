@@ -10,6 +10,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from smtnmt.base.errors import TrainingError
+from smtnmt.base.files import read_lines
+from smtnmt.corpus.parallel import FilePair
+
 SLOTS = 8
 UNKNOWN = "<unk>"
 _FIRST_SLOT = 2  # After the end of a sentence and the unknown token.
@@ -17,6 +21,8 @@ _SLOT_NAMES = [f"n{number}" for number in range(_FIRST_SLOT, _FIRST_SLOT + SLOTS
 
 
 class Encoded(NamedTuple):
+    """A source sentence as a network sees it."""
+
     names: list[str]
     slots: dict[str, str]  # Each rare token's. Those beyond the last slot are unknown.
 
@@ -26,6 +32,8 @@ class Encoded(NamedTuple):
 
 
 class Vocabulary:
+    """The tokens that a network knows, each under a name such as `n42`."""
+
     def __init__(self, tokens: Sequence[str]) -> None:
         self._names = {token: f"n{number}" for number, token in enumerate(tokens, _FIRST_SLOT + SLOTS)}
         self._tokens = {name: token for token, name in self._names.items()}
@@ -44,10 +52,9 @@ class Vocabulary:
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(list(self._names), ensure_ascii=False, indent=0), encoding="utf-8")
 
-    def write_for_marian(self, path: Path) -> Path:
-        names = ["</s>", UNKNOWN, *_SLOT_NAMES, *self._tokens]
-        path.write_text("".join(f"{name}: {number}\n" for number, name in enumerate(names)))
-        return path
+    def names(self) -> list[str]:
+        """All names, in the order of a network's embeddings."""
+        return ["</s>", UNKNOWN, *_SLOT_NAMES, *self._tokens]
 
     def encode(self, source: str) -> Encoded:
         tokens = source.split()
@@ -65,3 +72,21 @@ class Vocabulary:
         """Slots that the source does not fill are left out."""
         filled = {name: token for token, name in source.slots.items() if name != UNKNOWN}
         return [token for name in names if (token := self._tokens.get(name) or filled.get(name))]
+
+
+def encode_corpora(vocabulary: Vocabulary, corpora: Sequence[FilePair], out: FilePair) -> tuple[int, int]:
+    """Writes the pairs that have both sides as names. Returns each side's tokens, with sentence ends."""
+    source_tokens = target_tokens = 0
+    with out[0].open("w") as sources, out[1].open("w") as targets:
+        for corpus in corpora:
+            for source, target in zip(*map(read_lines, corpus), strict=True):
+                if source and target:
+                    encoded = vocabulary.encode(source)
+                    names = vocabulary.encode_target(target, encoded)
+                    sources.write(" ".join(encoded.names) + "\n")
+                    targets.write(" ".join(names) + "\n")
+                    source_tokens += len(encoded.names) + 1
+                    target_tokens += len(names) + 1
+    if not target_tokens:
+        raise TrainingError("The training or tuning set has no pair with text on both sides. Give it some sentences.")
+    return source_tokens, target_tokens

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.files import read_blocks
 from smtnmt.base.settings import anchored
-from smtnmt.recipe import faults
-from smtnmt.recipe.nodes import Node, Source, merge, parse
+from smtnmt.recipe import validation_errors
 from smtnmt.recipe.shipped import shipped_recipe
+from smtnmt.recipe.yaml_tree import Node, Source, merge, parse
 
 SIZES = ("smoke", "cpu", "paper")
 DEFAULT_SIZE = "cpu"
@@ -27,7 +27,7 @@ def validate[Schema: BaseModel](root: Node, schema: type[Schema]) -> Schema:
     try:
         return schema.model_validate(root.plain())
     except ValidationError as error:
-        raise RecipeError(faults.describe(error, root, schema)) from None
+        raise RecipeError(validation_errors.describe(error, root, schema)) from None
 
 
 def read_tree(path: Path, size: str | None = None) -> Node:

@@ -9,15 +9,14 @@ from pydantic import AfterValidator, Field
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.settings import RelativePath, Settings
-from smtnmt.evaluation.curves import read_values
+from smtnmt.formats.pair_table import read_values
+from smtnmt.model.options import SystemOptions
 from smtnmt.recipe.loading import DEFAULT_SIZE, SIZES, override, parse_override, read_tree, validate
-from smtnmt.recipe.names import HELD_OUT_FOLDER, safe_name
-from smtnmt.recipe.nodes import Node, merge
+from smtnmt.recipe.names import COPY, HELD_OUT_FOLDER, safe_name
 from smtnmt.recipe.shipped import SHIPPED
 from smtnmt.recipe.sweeps import Variant, expand
-from smtnmt.systems.compose import COPY
-from smtnmt.systems.options import SystemOptions
-from smtnmt.systems.reporting import REPORT
+from smtnmt.recipe.yaml_tree import Node, merge
+from smtnmt.steps.report import REPORT
 from smtnmt.text.languages import primary_language
 
 _INSIDE_SYSTEM = re.compile(r"systems\.([^.=]+)\.")

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from smtnmt.base.errors import RecipeError
+from smtnmt.model.options import SystemOptions
 from smtnmt.recipe.loading import validate
-from smtnmt.recipe.nodes import Node, merge
-from smtnmt.systems.options import SystemOptions
+from smtnmt.recipe.yaml_tree import Node, merge
 
 MOST_SYSTEMS = 1000
 _LONGEST_NAME = 200

@@ -13,7 +13,7 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import require_equal_lines
 from smtnmt.corpus.tokenised import read_tokenised_blocks
 from smtnmt.smt.arrays import Rows, Scratch, renumber
-from smtnmt.smt.native import blaming
+from smtnmt.smt.native import core_errors
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def read_links(path: Path, source: EncodedText, target: EncodedText, scratch: Sc
             yield _core.parse_links(block, lines, source.sentences, target.sentences)
             lines += block.count("\n")
 
-    with blaming(path, CorpusError):
+    with core_errors(path, CorpusError):
         links = scratch.rows(blocks())
     require_equal_lines(source.path, len(source.sentences), path, len(links))
     return links

@@ -11,11 +11,11 @@ from typing import Protocol
 
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
-from smtnmt.smt.native import blaming
+from smtnmt.smt.native import core_errors
 from smtnmt.smt.options import SearchOptions
-from smtnmt.text.codes import is_layout
 from smtnmt.text.glossary import Glossary, parts_of
 from smtnmt.text.hypothesis import Features, Hypothesis, Phrase
+from smtnmt.text.protected_spans import is_layout
 
 # For each kind of reordering model, the score that a monotone step, a swap, a jump left and a jump right take.
 _ORIENTATION_SCORES = {"msd": (0, 1, 2, 2), "mslr": (0, 1, 2, 3), "monotonicity": (0, 1, 1, 1)}
@@ -59,7 +59,7 @@ def reordering_columns(reordering: str | None) -> tuple[list[int], list[int]]:
     return (first, [-1] * 4) if direction == "backward" else ([-1] * 4, first)
 
 
-class Guesser(Protocol):
+class ExtraOptionSource(Protocol):
     """Translates words that the table lacks."""
 
     @property
@@ -67,7 +67,7 @@ class Guesser(Protocol):
 
     def names(self, line: str) -> list[int]: ...
 
-    def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.WordOffers]: ...
+    def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.ExtraOptions]: ...
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class PhraseModel:
     features: tuple[Feature, ...]
     search: SearchOptions
     views: tuple[_core.View, ...] = ()  # Of the last language models.
-    guesser: Guesser | None = None
+    guesser: ExtraOptionSource | None = None
 
     @property
     def weights(self) -> list[float]:
@@ -100,7 +100,7 @@ class PhraseModel:
 
 
 def open_table(path: Path) -> _core.PhraseTable:
-    with blaming(path, ModelError, "Train or copy the model again."):
+    with core_errors(path, ModelError, "Train or copy the model again."):
         return _core.PhraseTable(fsencode(path))
 
 
@@ -130,7 +130,7 @@ class Decoder:
         self._weights = model.weights
         places = model.by_feature(range(len(self._weights)))
         self._parts = {feature.name: slice(int(at[0]), int(at[-1]) + 1) for feature, at in places if at}
-        with blaming(model.origin, ModelError):
+        with core_errors(model.origin, ModelError):
             self._decoder = _core.Decoder(
                 model.table,
                 model.language_models,
@@ -149,7 +149,7 @@ class Decoder:
             )
 
     def translate(self, lines: Sequence[str]) -> list[str]:
-        with blaming(self.model.origin, ModelError):
+        with core_errors(self.model.origin, ModelError):
             return self._search(lines, 0, False)[1].best_texts()
 
     def nbest(self, lines: Sequence[str], size: int) -> _core.NBestLists:
@@ -158,14 +158,14 @@ class Decoder:
 
     def scored_texts(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
         """The same lists, with the features by name."""
-        with blaming(self.model.origin, ModelError):
+        with core_errors(self.model.origin, ModelError):
             lists = self.nbest(lines, size).lists()
             return [[Hypothesis(one.text, one.score, self._named(one.features)) for one in each] for each in lists]
 
     def hypotheses(self, lines: Sequence[str], size: int) -> list[list[Hypothesis]]:
         """The same lists, with each translation's phrases and links."""
         searched, found = self._search(lines, size, True)
-        with blaming(self.model.origin, ModelError):
+        with core_errors(self.model.origin, ModelError):
             lists = zip(searched, found.lists(), strict=True)
             return [[self._hypothesis(line, one) for one in each] for line, each in lists]
 
@@ -177,10 +177,10 @@ class Decoder:
             blank = [0.0] * (guesser.scores if guesser else 0)
             lines = [line for line, _ in joined]
             for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items():
-                offers[term] = _core.WordOffers([offer(text, table, blank) for text in texts])
+                offers[term] = _core.ExtraOptions([offer(text, table, blank) for text in texts])
         words = {word for line in lines for word in line.split()} if guesser or self.model.search.walls else set()
         walls = {word for word in words if is_layout(parts_of(word))} if self.model.search.walls else set()
-        with blaming(self.model.origin, ModelError):
+        with core_errors(self.model.origin, ModelError):
             if guesser:
                 offers |= guesser.offers(words, self._threads)
             return lines, self._decoder.translate(lines, offers, walls, size, phrases, self._threads)

@@ -23,7 +23,7 @@ def starts_with(path: Path, mark: bytes) -> bool:
 
 
 @contextmanager
-def blaming(path: Path, error: type[SmtnmtError], advice: str = "") -> Iterator[None]:
+def core_errors(path: Path, error: type[SmtnmtError], advice: str = "") -> Iterator[None]:
     """Names the file that the core is reading when it finds a fault."""
     try:
         yield

@@ -13,11 +13,11 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.base.machine import Resources
 from smtnmt.base.progress import Progress, silent
 from smtnmt.corpus.tokenised import reserved_word_error
+from smtnmt.smt.align.particles import find_particles
 from smtnmt.smt.arrays import Scratch
 from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
-from smtnmt.smt.forms import WordForms
 from smtnmt.smt.options import PhraseOptions
-from smtnmt.smt.particles import find_particles
+from smtnmt.smt.stems import WordForms
 
 _STEM_LENGTH = 5
 

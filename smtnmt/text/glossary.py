@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from smtnmt.text.bpe import CONTINUES
-from smtnmt.text.codes import code_spans
 from smtnmt.text.pipeline import Pipeline
+from smtnmt.text.protected_spans import code_spans
 from smtnmt.text.truecase import RUNS_ON
 
 _BAR = "|"  # The tokeniser escapes it, so no other token has one.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from smtnmt.text import codes
+from smtnmt.text import protected_spans
 from smtnmt.text.placeholders import MOVABLE, placeholder_pattern
 from smtnmt.text.tokenise import VERBATIM
 
@@ -54,7 +54,7 @@ class MessageTranslator:
 
     @cached_property
     def _code(self) -> re.Pattern[str]:
-        return re.compile(f"({placeholder_pattern(self.languages)}|{_MARKUP}|{codes.CODE.pattern})")
+        return re.compile(f"({placeholder_pattern(self.languages)}|{_MARKUP}|{protected_spans.CODE.pattern})")
 
     def _lines(self, lines: list[str]) -> list[str]:
         """One whose codes do not survive is translated again piece by piece, with its codes where they were."""

@@ -6,8 +6,8 @@ import toy
 from command import refusal, smtnmt, write
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.gettext import load_po
-from smtnmt.corpus.translating import translate_catalog
+from smtnmt.formats.gettext import load_po
+from smtnmt.formats.translating import translate_catalog
 from smtnmt.text.messages import MessageTranslator
 
 [(SOURCE, TARGET), (OTHER_SOURCE, OTHER_TARGET), (THIRD_SOURCE, THIRD_TARGET)] = toy.sentence_pairs(3, seed="catalog")

@@ -19,7 +19,7 @@ from corpus.test_documents import FORMS, PAIRS, lines, zipped
 from smtnmt.base.addresses import hide_secrets
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.download import download
-from smtnmt.corpus.public import read_entry
+from smtnmt.corpus.mtdata import read_entry
 
 
 @pytest.fixture

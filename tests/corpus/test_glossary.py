@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.glossary import read_glossary
+from smtnmt.formats.glossary import read_glossary
 
 TERMS = [("soubor", "plik"), ("složka", "katalog")]
 
@@ -66,7 +66,7 @@ def test_a_glossary_that_would_do_nothing_is_refused(read, text, expected):
 
 @pytest.mark.parametrize("limit", ["MOST_TERMS", "MOST_BYTES"])
 def test_reading_stops_at_the_limit(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(f"smtnmt.corpus.glossary.{limit}", 10)
+    monkeypatch.setattr(f"smtnmt.formats.glossary.{limit}", 10)
     (path := tmp_path / "terms").write_bytes(b"a\tb\n" * 600_000 + b"\xff")
     with pytest.raises(CorpusError, match="the limit for a glossary"):
         read_glossary(path, "cs", "pl")

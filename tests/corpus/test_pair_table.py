@@ -2,7 +2,7 @@ import pytest
 from command import write
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.formats.pair_table import read_pair_table
+from smtnmt.formats.pair_table import read_pair_table
 
 
 @pytest.mark.parametrize(

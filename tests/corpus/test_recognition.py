@@ -1,9 +1,9 @@
 import pytest
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.recognition import recognise
-from smtnmt.corpus.translating import recognise_stream
-from smtnmt.corpus.versions import read_versions
+from smtnmt.corpus.test_sets import read_versions
+from smtnmt.formats.recognition import recognise
+from smtnmt.formats.translating import recognise_stream
 
 DECLARATION = '<?xml version="1.0"?>\n'
 COMMENT = f"<!--{' a <tmx> -> é\n' * 2000}-->"

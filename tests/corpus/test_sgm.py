@@ -3,8 +3,8 @@ import pytest
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader
-from smtnmt.corpus.formats.sgm import parse_sgm
-from smtnmt.corpus.versions import read_versions
+from smtnmt.corpus.test_sets import read_versions
+from smtnmt.formats.sgm import parse_sgm
 
 
 def sgm(places):

@@ -11,7 +11,7 @@ from smtnmt.base import gpus
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Step, Store, run_steps
-from smtnmt.recipe.execution import Execution
+from smtnmt.experiment.execution import Execution
 
 
 @pytest.fixture(autouse=True)

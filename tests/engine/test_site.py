@@ -11,8 +11,8 @@ from smtnmt.base.errors import RecipeError
 from smtnmt.engine import Store
 from smtnmt.engine.site import Site
 from smtnmt.engine.slurm import Slurm
-from smtnmt.recipe.execution import load_site
-from smtnmt.systems.sources import Download
+from smtnmt.experiment.execution import load_site
+from smtnmt.steps.sources import Download
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from smtnmt import run
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Store
 from smtnmt.engine.site import Site
-from smtnmt.recipe.execution import Execution
+from smtnmt.experiment.execution import Execution
 
 pytestmark = pytest.mark.skipif("SMTNMT_TEST_SLURM" not in os.environ, reason="needs scripts/with-slurm")
 

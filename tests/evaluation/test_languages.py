@@ -8,7 +8,7 @@ from sacrebleu import BLEU
 
 from smtnmt import evaluate
 from smtnmt.engine import File, Store, run_steps
-from smtnmt.systems.testing import Score
+from smtnmt.steps.translate import Score
 
 REFERENCE = ["我们明天早上坐火车去北京。", "他在2019年买了3.5公斤 apples, 很便宜。"]
 OUTPUT = ["我们明天晚上坐火车去北京。", "他在2019年买了3.5公斤 apples, 不便宜。"]

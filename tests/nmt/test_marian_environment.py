@@ -8,8 +8,8 @@ import pytest
 import toy
 from command import SMTNMT, refusal, smtnmt
 
-from smtnmt.nmt import marian_environment
-from smtnmt.nmt.marian_environment import VERSION
+from smtnmt.nmt.marian import environment
+from smtnmt.nmt.marian.environment import VERSION
 
 
 def write_wheel(folder, main=""):
@@ -24,7 +24,7 @@ def write_wheel(folder, main=""):
 @pytest.fixture
 def wheels(tmp_path, monkeypatch):
     """The only place where pip may look. The user's data folder is a new one."""
-    python = (marian_environment.location() / "bin" / "python").resolve()
+    python = (environment.location() / "bin" / "python").resolve()
     monkeypatch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}{python.parent}")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data żaba"))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -38,7 +38,7 @@ def test_two_processes_install_it_once_and_doctor_finds_it(wheels, spawn):
     assert "not installed" in smtnmt("doctor", "cs-pl-rnn").stdout.partition("Marian")[2].splitlines()[0]
     logs = [process.communicate()[1] for process in [spawn([*SMTNMT, "setup", "marian"]) for _ in range(2)]]
     assert "".join(logs).count("Installing Marian") == 1 and "GB" in "".join(logs) and "Error" not in "".join(logs)
-    assert f"{VERSION}, in {marian_environment.location()}" in smtnmt("doctor", "cs-pl-rnn").stdout
+    assert f"{VERSION}, in {environment.location()}" in smtnmt("doctor", "cs-pl-rnn").stdout
 
 
 def test_an_installation_that_fails_or_is_killed_is_never_used(wheels, tmp_path):
@@ -48,16 +48,16 @@ def test_an_installation_that_fails_or_is_killed_is_never_used(wheels, tmp_path)
     assert "--marian DIR" in message and "No matching distribution" in message and "started" not in message
     write_wheel(wheels, "import os; os.kill(os.getppid(), 9)")
     assert subprocess.run([*SMTNMT, "setup", "marian"], capture_output=True).returncode == -9
-    assert not marian_environment.is_installed()
+    assert not environment.is_installed()
     write_wheel(wheels)
     smtnmt("setup", "marian")
-    folder = marian_environment.location()
+    folder = environment.location()
     assert [path for path in folder.parent.iterdir() if path.is_dir()] == [folder]
 
 
 def test_it_is_made_again_when_its_python_is_gone(wheels):
     write_wheel(wheels, "print('ready')")
-    marian_environment.install()
-    (python := marian_environment.location() / "bin" / "python").unlink()
+    environment.install()
+    (python := environment.location() / "bin" / "python").unlink()
     python.symlink_to(wheels / "gone")
-    assert subprocess.check_output(marian_environment.command(), text=True) == "ready\n"
+    assert subprocess.check_output(environment.command(), text=True) == "ready\n"

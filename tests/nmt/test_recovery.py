@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 import toy
 
-from smtnmt.nmt.engines import Fast
-from smtnmt.nmt.marian import Runtime
-from smtnmt.systems.model import Model
+from smtnmt.model.model import Model
+from smtnmt.nmt.ctranslate2 import CTranslate2Backend
+from smtnmt.nmt.runtime import Runtime
 
 LINES = [source for source, _ in toy.sentence_pairs(4, "new")]
 FORKING = """
@@ -42,7 +42,7 @@ def test_a_gpu_that_cannot_be_opened_gives_way_to_the_cpu(neural, system):
 
 
 def test_a_gpu_that_fills_up_gives_way_to_the_cpu(neural, monkeypatch):
-    class FillingUp(Fast):
+    class FillingUp(CTranslate2Backend):
         def __init__(self, folder, right_to_left, precision, runtime, patience):
             super().__init__(folder, right_to_left, precision, replace(runtime, gpus=()), patience)
             self.on_gpu = bool(runtime.gpus)
@@ -54,6 +54,6 @@ def test_a_gpu_that_fills_up_gives_way_to_the_cpu(neural, monkeypatch):
 
     folder, warnings = neural.out / "transformer" / "model", []
     expected = Model(folder, Runtime(1)).score(LINES, LINES)
-    monkeypatch.setattr("smtnmt.nmt.networks.Fast", FillingUp)
+    monkeypatch.setattr("smtnmt.nmt.ensemble.CTranslate2Backend", FillingUp)
     assert Model(folder, Runtime(1, gpus=(0,), warn=warnings.append)).score(LINES, LINES) == expected
     assert "out of memory" in warnings[0]

@@ -13,10 +13,10 @@ from command import RECIPE, SMTNMT, lines_of, smtnmt, write
 
 from smtnmt.base.machine import Resources
 from smtnmt.engine import Context, File
-from smtnmt.nmt import marian_environment
-from smtnmt.nmt.checkpoints import Checkpoints
+from smtnmt.nmt.marian import environment
+from smtnmt.nmt.marian.checkpoints import Checkpoints
 from smtnmt.nmt.options import NeuralOptions
-from smtnmt.systems.neural import BackTranslate
+from smtnmt.steps.nmt import BackTranslate
 
 SAVED = ["model.npz", "model.npz.progress.yml", "model.npz.optimizer.npz"]
 
@@ -72,11 +72,11 @@ def test_a_save_that_was_cut_anywhere_gives_way_to_the_one_before(tmp_path, writ
 
 
 def test_back_translation_goes_on_after_its_finished_shards(neural, tmp_path, monkeypatch):
-    monkeypatch.setattr("smtnmt.systems.neural.SHARD_LINES", 2)
+    monkeypatch.setattr("smtnmt.steps.nmt.SHARD_LINES", 2)
     model, text = neural.out / "transformer" / "model", write(tmp_path / "text", ["a", "b", "c ."])
     write(tmp_path / "from-0", ["done", "before"])
     inputs = {"network": File(model / "left-to-right-1"), "vocabulary": File(model / "vocabulary.json")}
-    step = BackTranslate(**inputs, texts=(File(text),), options=NeuralOptions(), marian=None)
+    step = BackTranslate(**inputs, texts=(File(text),), options=NeuralOptions(), own_build=None)
     step.run(
         Context(lambda file: file.path, tmp_path, Resources(1, 1 << 30, tmp_path), tmp_path, lambda *_: None, print)
     )
@@ -85,7 +85,7 @@ def test_back_translation_goes_on_after_its_finished_shards(neural, tmp_path, mo
 
 
 def test_a_crash_after_the_training_has_finished_loses_nothing(neural, tmp_path):
-    marian = shlex.join(marian_environment.command())
+    marian = shlex.join(environment.command())
     script = ["#!/bin/sh", f'[ "$1" = train ] || exec {marian} "$@"']
     write(tmp_path / "marian", [*script, f'{marian} "$@"', "ulimit -c 0; kill -ABRT $$"]).chmod(0o755)
     arguments = ["--only", "rnn", "--set", "training.updates=20", "--marian", tmp_path, "--out", tmp_path / "out"]

@@ -11,7 +11,7 @@ import toy
 from command import RECIPE, lines_of, refusal, smtnmt, write
 
 from smtnmt import load
-from smtnmt.nmt import marian_environment
+from smtnmt.nmt.marian import environment
 from smtnmt.nmt.multiway import Multiway
 from smtnmt.text.hypothesis import Hypothesis
 from smtnmt.text.pipeline import Pipeline
@@ -80,7 +80,7 @@ def test_marian_stays_loaded_between_calls_and_ends_with_its_model(neural):
 
 
 def test_a_users_own_marian_is_used_and_missing_text_is_announced(neural, tmp_path):
-    script = ["#!/bin/sh", f'echo "$1" >>"{tmp_path}/calls"', f'exec {shlex.join(marian_environment.command())} "$@"']
+    script = ["#!/bin/sh", f'echo "$1" >>"{tmp_path}/calls"', f'exec {shlex.join(environment.command())} "$@"']
     write(tmp_path / "marian", script).chmod(0o755)
     data = write(neural.folder / "parallel.yaml", [line for line in lines_of(neural.data) if "mono" not in line])
     settings = ["--set", "neural={models: 1, right_to_left: 0}", "--set", "training.updates=20"]

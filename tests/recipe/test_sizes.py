@@ -5,8 +5,9 @@ import json
 import pytest
 from command import RECIPE, lines_of, smtnmt, write
 
+from smtnmt.nmt.marian.options import marian_options
 from smtnmt.nmt.options import NetworkOptions, TrainingOptions
-from smtnmt.nmt.schedule import Schedule, marian_options
+from smtnmt.nmt.schedule import Schedule
 from smtnmt.recipe import loading
 from smtnmt.recipe.schema import load_recipe
 

@@ -7,8 +7,8 @@ from command import lines_of, write
 
 from smtnmt.base.errors import CorpusError, ModelError
 from smtnmt.base.machine import Resources
-from smtnmt.smt.align import align
-from smtnmt.smt.alignment_model import load_direction
+from smtnmt.smt.align.aligner import align
+from smtnmt.smt.align.fast_align_model import load_direction
 from smtnmt.smt.options import AlignOptions, Heuristic
 
 

@@ -11,9 +11,9 @@ from smt.toy_model import ToyModel
 from smtnmt import SmtnmtError
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader
-from smtnmt.corpus.formats.pair_table import read_pair_table
-from smtnmt.corpus.glossary import read_glossary
-from smtnmt.corpus.translating import translate_catalog
+from smtnmt.formats.glossary import read_glossary
+from smtnmt.formats.pair_table import read_pair_table
+from smtnmt.formats.translating import translate_catalog
 from smtnmt.recipe.schema import load_recipe
 from smtnmt.smt.decoder import Decoder
 from smtnmt.smt.moses.ini import read_ini

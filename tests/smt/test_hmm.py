@@ -9,7 +9,7 @@ from command import write
 
 from smtnmt import _core
 from smtnmt.base.machine import Resources
-from smtnmt.smt.align import align
+from smtnmt.smt.align.aligner import align
 from smtnmt.smt.options import AlignOptions
 
 REACH, NULL = 6, 0.08
@@ -114,7 +114,7 @@ def test_a_large_corpus_is_aligned_in_parts(tmp_path, monkeypatch):
     renamed = [([f"p{word}" for word in source], target) for source, target in half]
     apart = links_of(half, tmp_path, 2) + links_of(renamed, tmp_path, 2)
     assert links_of(half + renamed, tmp_path, 2) != apart
-    monkeypatch.setattr("smtnmt.smt.hmm.MOST_CELLS", sum(len(source) * len(target) for source, target in half))
+    monkeypatch.setattr("smtnmt.smt.align.hmm.MOST_CELLS", sum(len(source) * len(target) for source, target in half))
     assert links_of(half + renamed, tmp_path, 2) == apart
     assert links_of([], tmp_path, 2) == [] and links_of([([], [])], tmp_path, 2) == [""]
 

@@ -5,7 +5,7 @@ import pytest
 import toy
 from command import lines_of, write
 
-from smtnmt.smt import lm
+from smtnmt.smt.lm import kenlm
 
 
 def log_probability(arpa, sentences):
@@ -27,15 +27,15 @@ def test_no_nearby_mixture_predicts_the_text_better(tmp_path, resources, monkeyp
     shuffled = [" ".join(generator.sample(line.split(), 3)) + " other" for line in lines[400:600]]
     parts = [tmp_path / name for name in "abc"]
     for part, text in zip(parts, [lines[:300], lines[300:400], shuffled], strict=True):
-        lm.estimate([write(tmp_path / "text", text)], part, order, resources, part=True)
+        kenlm.estimate([write(tmp_path / "text", text)], part, order, resources, part=True)
     sentences = [*lines[600:], *shuffled[:10], "", "never seen"]
     tuning, arpa = write(tmp_path / "tuning", sentences), tmp_path / "arpa"
-    weights = lm.interpolate(parts, tuning, arpa, resources)
+    weights = kenlm.interpolate(parts, tuning, arpa, resources)
     best = log_probability(arpa, sentences)
     for model, change in ((model, change) for model in range(3) for change in (-0.02, 0.02)):
         other = [weight + change * (k == model) for k, weight in enumerate(weights)]
-        monkeypatch.setattr("smtnmt.smt.lm_weights.best_weights", lambda *_, other=other: other)
-        lm.interpolate(parts, tuning, arpa, resources)
+        monkeypatch.setattr("smtnmt.smt.lm.interpolation.best_weights", lambda *_, other=other: other)
+        kenlm.interpolate(parts, tuning, arpa, resources)
         assert log_probability(arpa, sentences) < best
 
 
@@ -43,7 +43,7 @@ def test_no_nearby_mixture_predicts_the_text_better(tmp_path, resources, monkeyp
 def test_tiny_and_repeated_corpora_interpolate(tmp_path, resources, texts):
     parts = [tmp_path / str(number) for number in range(len(texts))]
     for part, text in zip(parts, texts, strict=True):
-        lm.estimate([write(tmp_path / "text", text)], part, 5, resources, part=True)
-    lm.interpolate(parts, write(tmp_path / "tuning", ["a b"]), tmp_path / "arpa", resources)
-    lm.binarize(tmp_path / "arpa", tmp_path / "binary")
+        kenlm.estimate([write(tmp_path / "text", text)], part, 5, resources, part=True)
+    kenlm.interpolate(parts, write(tmp_path / "tuning", ["a b"]), tmp_path / "arpa", resources)
+    kenlm.binarize(tmp_path / "arpa", tmp_path / "binary")
     assert -math.inf < log_probability(tmp_path / "arpa", ["a b"]) < 0

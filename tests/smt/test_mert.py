@@ -11,7 +11,7 @@ from smtnmt.smt.decoder import Decoder
 from smtnmt.smt.moses.ini import read_ini
 from smtnmt.smt.moses.load import load_model
 from smtnmt.smt.options import TuningOptions
-from smtnmt.smt.tuning import tune
+from smtnmt.smt.tuning.tuner import tune
 
 TOKEN_BLEU = BLEU(tokenize="none", smooth_method="floor", smooth_value=0.1)
 

@@ -8,10 +8,10 @@ from smt.toy_model import SOURCE_WORDS, ToyModel
 
 from smtnmt.base.errors import ModelError
 from smtnmt.smt.decoder import Decoder
+from smtnmt.smt.model_files import trained_model
 from smtnmt.smt.moses.ini import read_ini
 from smtnmt.smt.moses.load import load_model
 from smtnmt.smt.options import SearchOptions
-from smtnmt.smt.trained import trained_model
 
 NO_PRUNING = {"stack": 1_000_000, "beam-threshold": 0}
 

@@ -7,10 +7,10 @@ from subword_nmt.apply_bpe import BPE
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.text.bpe import Segmenter
-from smtnmt.text.pieces import split_line
 from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.quotes import match_quotes
 from smtnmt.text.replace import Replacer, read_rules
+from smtnmt.text.sentence_split import split_line
 from smtnmt.text.tokenise import Tokeniser
 from smtnmt.text.truecase import Truecaser
 

@@ -5,11 +5,11 @@ namespace smtnmt {
 
 void bind_search(py::module_& module) {
   using namespace py::literals;
-  py::class_<WordOffers, std::shared_ptr<WordOffers>>(module, "WordOffers")
+  py::class_<ExtraOptions, std::shared_ptr<ExtraOptions>>(module, "ExtraOptions")
       .def(py::init([](const std::vector<std::pair<std::string, std::vector<float>>>& list) {
-        WordOffers offers;
-        for (const auto& [text, scores] : list) offers.list.push_back({text, scores});
-        return offers;
+        ExtraOptions extras;
+        for (const auto& [text, scores] : list) extras.list.push_back({text, scores});
+        return extras;
       }));
   py::class_<UsedPhrase>(module, "UsedPhrase")
       .def_readonly("begin", &UsedPhrase::begin)
@@ -34,25 +34,26 @@ void bind_search(py::module_& module) {
   py::class_<Decoder>(module, "Decoder")
       .def(py::init([](std::shared_ptr<PhraseTable> table, std::vector<std::shared_ptr<LanguageModel>> language_models,
                        std::vector<std::shared_ptr<View>> views, ReorderingColumns backward, ReorderingColumns forward,
-                       std::size_t offer_scores, std::vector<float> weights, std::size_t stack_size, float beam_width,
-                       float list_beam_width, int distortion_limit, std::size_t table_limit, float context_gain) {
+                       std::size_t extra_option_scores, std::vector<float> weights, std::size_t stack_size,
+                       float beam_width, float list_beam_width, int distortion_limit, std::size_t table_limit,
+                       float context_gain) {
              return std::make_unique<Decoder>(
                  Model{table,
                        {language_models.begin(), language_models.end()},
                        {views.begin(), views.end()},
                        backward,
                        forward,
-                       offer_scores},
+                       extra_option_scores},
                  weights,
                  SearchOptions{stack_size, beam_width, list_beam_width, distortion_limit, table_limit, context_gain});
            }),
-           "table"_a, "language_models"_a, "views"_a, "backward"_a, "forward"_a, "offer_scores"_a, "weights"_a,
+           "table"_a, "language_models"_a, "views"_a, "backward"_a, "forward"_a, "extra_option_scores"_a, "weights"_a,
            "stack_size"_a, "beam_width"_a, "list_beam_width"_a, "distortion_limit"_a, "table_limit"_a, "context_gain"_a)
       .def(
           "translate",
-          [](const Decoder& decoder, const std::vector<std::string>& lines, Offers offers, decltype(Hints::walls) walls,
-             std::size_t nbest, bool phrases, std::size_t threads) {
-            return decoder.translate(lines, {std::move(offers), std::move(walls)}, nbest, phrases,
+          [](const Decoder& decoder, const std::vector<std::string>& lines, ExtraOptionsByWord extras,
+             decltype(Hints::walls) walls, std::size_t nbest, bool phrases, std::size_t threads) {
+            return decoder.translate(lines, {std::move(extras), std::move(walls)}, nbest, phrases,
                                      std::max<std::size_t>(threads, 1));
           },
           ReleaseGil());

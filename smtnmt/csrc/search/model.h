@@ -25,7 +25,7 @@ inline Orientation orientation(std::uint32_t previous_begin, std::uint32_t previ
 // For each orientation, which of an entry's reordering scores counts, or -1 for none.
 using ReorderingColumns = std::array<int, kOrientations>;
 
-// What translations are scored with. The feature vector is, in this order: the table's scores, those that only offers
+// What translations are scored with. The feature vector is, in this order: the table's scores, those that only extras
 // have, the reordering scores, distortion, one score for each language model, and the word, phrase and unknown-word
 // penalties.
 // Signs and units are those of Moses.
@@ -36,9 +36,9 @@ struct Model {
   std::vector<std::shared_ptr<const LanguageModel>> language_models;
   std::vector<std::shared_ptr<const View>> views;  // For each language model; null for one of the words themselves.
   ReorderingColumns backward, forward;
-  std::size_t offer_scores;
+  std::size_t extra_option_scores;
 
-  std::size_t reordering() const { return table->header().scores + offer_scores; }
+  std::size_t reordering() const { return table->header().scores + extra_option_scores; }
   std::size_t distortion() const { return reordering() + table->header().reordering_scores; }
   std::size_t language_model(std::size_t k) const { return distortion() + 1 + k; }
   std::size_t word_penalty() const { return language_model(language_models.size()); }

@@ -72,10 +72,10 @@ std::shared_ptr<const Options> OptionSource::unknown(std::string_view word) cons
   return make_options({&candidate, 1}, {&word, 1});
 }
 
-std::shared_ptr<const Options> OptionSource::offered(std::string_view word, const WordOffers& offers) const {
+std::shared_ptr<const Options> OptionSource::from_extras(std::string_view word, const ExtraOptions& extras) const {
   std::vector<Candidate> candidates;
-  for (const auto& [text, values] : offers.list) {
-    if (values.size() != model_.distortion()) throw InputError("the weights do not fit the offered translations.");
+  for (const auto& [text, values] : extras.list) {
+    if (values.size() != model_.distortion()) throw InputError("the weights do not fit the extra options.");
     const auto scores = std::span(values).first(model_.reordering());
     const float score = std::inner_product(scores.begin(), scores.end(), weights_.begin(),
                                            penalties(1 + std::ranges::count(text, ' ')));

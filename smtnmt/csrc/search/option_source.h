@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "search/offers.h"
+#include "search/extra_options.h"
 #include "search/option.h"
 
 namespace smtnmt {
@@ -23,8 +23,8 @@ class OptionSource {
   // The one option of passing a word through.
   std::shared_ptr<const Options> unknown(std::string_view word) const;
 
-  // They point into `offers`.
-  std::shared_ptr<const Options> offered(std::string_view word, const WordOffers& offers) const;
+  // They point into `extras`.
+  std::shared_ptr<const Options> from_extras(std::string_view word, const ExtraOptions& extras) const;
 
  private:
   struct Candidate {

@@ -62,7 +62,7 @@ void Search::extend(const Hypothesis& hypothesis, const Edge& edge, float score,
   }
 }
 
-void Search::offer(const Hypothesis& hypothesis, Extension& extension) {
+void Search::consider(const Hypothesis& hypothesis, Extension& extension) {
   auto& [edge, option, score, ranked, entry, boundary] = extension;
   const float needed = edge->stack->threshold() - ranked;
   if (!boundary.context && boundary.estimate >= needed)
@@ -101,7 +101,7 @@ const Lattice& Search::run(const Sentence& sentence, bool keep_all_arcs) {
         const Orientation entry = orientation(hypothesis.begin, hypothesis.end, edge.begin, edge.end);
         extend(hypothesis, edge, hypothesis.scores[entry] - distortion_weight_ * distance, entry);
       }
-      for (Extension& extension : waiting_) offer(hypothesis, extension);
+      for (Extension& extension : waiting_) consider(hypothesis, extension);
       waiting_.clear();
     }
     stack(covered + 1).close(lattice_, covered + 1 == length, current_);

@@ -55,7 +55,7 @@ class Search {
   Stack& stack(std::uint32_t covered) { return stacks_[covered % stacks_.size()]; }
   std::span<const Edge> edges_after(Coverage coverage, std::uint32_t covered, const Sentence& sentence);
   void extend(const Hypothesis& hypothesis, const Edge& edge, float score, Orientation entry);
-  void offer(const Hypothesis& hypothesis, Extension& extension);
+  void consider(const Hypothesis& hypothesis, Extension& extension);
 
   SearchOptions options_;
   float distortion_weight_;

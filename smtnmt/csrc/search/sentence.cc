@@ -16,15 +16,15 @@ void Sentence::assign(std::string_view line, const PhraseTable& table, const Hin
   walls_.assign(length() + 1, length());
   for (std::uint32_t at = length(); at--;) walls_[at] = hints.walls.contains(words_[at]) ? at : walls_[at + 1];
   for (std::uint32_t begin = 0; begin < length(); ++begin) {
-    const auto offer = hints.offers.find(words_[begin]);
-    const bool is_offered = offer != hints.offers.end() && !offer->second->list.empty();
-    if (is_offered) spans_.push_back({begin + 1, source.offered(words_[begin], *offer->second)});
+    const auto extra = hints.extras.find(words_[begin]);
+    const bool has_extras = extra != hints.extras.end() && !extra->second->list.empty();
+    if (has_extras) spans_.push_back({begin + 1, source.from_extras(words_[begin], *extra->second)});
     PhraseTable::Range range = table.all();
     for (std::uint32_t end = begin + 1; end <= length() && end - begin <= kMaxPhraseLength; ++end) {
       range = table.extend(range, ids_[end - 1]);
       if (const std::uint64_t group = table.exact(range); group != PhraseTable::kNoGroup) {
         spans_.push_back({end, source.translations(group)});
-      } else if (end == begin + 1 && !is_offered) {
+      } else if (end == begin + 1 && !has_extras) {
         spans_.push_back({end, source.unknown(words_[begin])});
       }
       if (range.empty()) break;

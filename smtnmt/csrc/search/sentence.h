@@ -22,7 +22,7 @@ class Sentence {
 
   std::uint32_t length() const { return words_.size(); }
 
-  // Shortest first. A word may have two: its offers, and the table's.
+  // Shortest first. A word may have two: its extras, and the table's.
   std::span<const Span> spans_from(std::uint32_t begin) const {
     return {spans_.data() + starts_[begin], spans_.data() + starts_[begin + 1]};
   }

@@ -9,7 +9,7 @@ from smtnmt.base.files import read_lines, replacing, write_lines
 from smtnmt.smt.decoder import TRAINED_REORDERING, Feature, PhraseModel
 from smtnmt.smt.moses.ini import weight_line
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, write_tables
-from smtnmt.smt.native import blaming
+from smtnmt.smt.native import core_errors
 from smtnmt.smt.options import SearchOptions
 
 LANGUAGE_MODEL = "lm.kenlm"
@@ -21,7 +21,7 @@ def export_model(model: PhraseModel, language_model: Path, order: int, folder: P
     if ini.exists() and list(read_lines(ini)) != lines:
         raise ModelError(f"{ini} belongs to another model, or was edited. Move it, or export to another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    with blaming(model.origin, ModelError):
+    with core_errors(model.origin, ModelError):
         write_tables(model.table, folder, threads)
     with language_model.open("rb") as original, replacing(folder / LANGUAGE_MODEL) as copy:
         shutil.copyfileobj(original, copy)

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
 from smtnmt.base.machine import Resources
-from smtnmt.smt import lm
 from smtnmt.smt.decoder import REORDERING_TYPES, Feature, PhraseModel, reordering_columns
+from smtnmt.smt.lm import kenlm
 from smtnmt.smt.moses.ini import FeatureLine, Ini
 from smtnmt.smt.moses.tables import open_tables
 from smtnmt.smt.options import SearchOptions
@@ -72,7 +72,7 @@ def load_model(ini: Ini, resources: Resources, flags: Mapping[str, float] | None
     tables = table.file(), scores, reordering.file() if reordering else None, reordering_scores
     language_files = [language.file() for language in languages]
     with ThreadPoolExecutor(1) as pool:
-        language_models = pool.map(lambda path: lm.open_any(path, resources), language_files)
+        language_models = pool.map(lambda path: kenlm.open_any(path, resources), language_files)
         phrases = open_tables(*tables, resources)
         return PhraseModel(ini.path, phrases, tuple(language_models), reordering_type, features, search)
 

@@ -13,7 +13,7 @@ from smtnmt.base.files import read_blocks, replacing
 from smtnmt.base.machine import Resources
 from smtnmt.base.parallel import map_in_order
 from smtnmt.smt.decoder import open_table
-from smtnmt.smt.native import blaming, starts_with
+from smtnmt.smt.native import core_errors, starts_with
 
 PHRASE_TABLE = "phrase-table.gz"
 REORDERING_TABLE = "reordering-table.gz"
@@ -47,11 +47,11 @@ def convert_tables(
 ) -> None:
     """Writes text tables as one binary table."""
     importer = _core.MosesImporter(scores, reordering_scores)
-    with blaming(phrases, ModelError):
+    with core_errors(phrases, ModelError):
         for block in _read_table(phrases):
             importer.add_phrases(block)
     if reordering:
-        with blaming(reordering, ModelError):
+        with core_errors(reordering, ModelError):
             if not sum(map(importer.add_reordering, _read_table(reordering))):
                 raise ModelError(
                     f"{reordering} has none of the pairs of {phrases}. Name the table that was made with it."

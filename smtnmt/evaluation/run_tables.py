@@ -1,0 +1,125 @@
+"""The tables that `run` and `data check` print."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from smtnmt.evaluation.metric_names import DEFAULT_METRICS, TITLES
+
+
+def aligned(rows: list[list[str]], labels: int = 1) -> str:
+    """The first `labels` columns keep to the left, and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "   ".join(
+            cell.ljust(widths[at]) if at < labels else cell.rjust(widths[at]) for at, cell in enumerate(row)
+        ).rstrip()
+        for row in rows
+    )
+
+
+def published_tests(results: Mapping[str, Any]) -> list[str]:
+    """The paper's test sets on which it scores any of these systems."""
+    figures = results.get("paper", {}).get("bleu", {})
+    return list(dict.fromkeys(test for name in results["systems"] for test in figures.get(name, ())))
+
+
+def notes(results: Mapping[str, Any]) -> list[str]:
+    """What a reader must know before comparing a run's scores with others."""
+    found = []
+    if names := [name for name, system in results["systems"].items() if system.get("trained_on_dev")]:
+        found.append(f"Trained on the dev set too, as `tuning.retrain: true` asks: {', '.join(names)}.")
+    if published_tests(results):
+        paper = results["paper"]
+        place = "on the same data" if paper["same_data"] else "ON OTHER DATA, so they cannot be compared with these"
+        found.append(f"The paper's figures are from {paper['name']}, {place}. {paper['note']}".rstrip())
+    return found
+
+
+def format_scores(results: Mapping[str, Any]) -> str:
+    """A row for each system and a column for each test set, in the tables of a paper if there is one."""
+    systems, paper = results["systems"], results.get("paper", {})
+    floor, *trained = systems
+    tables = {title: [name for name in names if name in systems] for title, names in paper.get("tables", {}).items()}
+    tables[""] = [name for name in trained if not any(name in names for names in tables.values())]
+    blocks = {
+        title: _score_rows(results, [floor, *names])
+        for title, names in tables.items()
+        if names or (not trained and not title)
+    }
+    blocks[paper.get("expansion_table", "Subwords")] = expansion_rows(results)
+    blocks["Winning paths"] = path_rows(results)
+    ordered = sorted(blocks, key=lambda title: title if title.startswith("Table") else "~")
+    parts = [
+        f"{title or 'Scores'}, size {results['size']}\n{aligned(blocks[title])}" for title in ordered if blocks[title]
+    ]
+    signatures = next(iter(systems[floor]["scores"].values()))["signatures"]
+    footer = [f"{TITLES[metric]}: {text}" for metric, text in signatures.items()]
+    if "seeds" in results:
+        footer.append(f"Means and standard deviations over the seeds {', '.join(map(str, results['seeds']))}.")
+    return "\n\n".join([*parts, "\n".join([*footer, *notes(results)])])
+
+
+def _score_rows(results: Mapping[str, Any], names: list[str]) -> list[list[str]]:
+    def cell(entry: Mapping[str, Any]) -> str:
+        spreads = {metric: f" ± {spread:.2f}" for metric, spread in entry.get("spread", {}).items()}
+        return " / ".join(f"{entry[metric]:5.2f}{spreads.get(metric, '')}" for metric in DEFAULT_METRICS)
+
+    systems, published = results["systems"], published_tests(results)
+    rows = [["BLEU / chrF", *systems[names[0]]["scores"], *(f"paper's {test}" for test in published)]]
+    for name in names:
+        figures = (results["paper"]["bleu"].get(name, {}).get(test, "") for test in published)
+        rows.append([name, *map(cell, systems[name]["scores"].values()), *figures])
+        for stage, found in systems[name].get("stages", {}).items():
+            rows.append([f"  {stage}", *map(cell, found["scores"].values()), *[""] * len(published)])
+    if "sets" in results:
+        sizes = (f"{results['sets'][test]['lines']:,}" for test in systems[names[0]]["scores"])
+        rows.append(["(lines)", *sizes, *[""] * len(published)])
+    return rows
+
+
+def stage_rows(results: Mapping[str, Any]) -> list[list[str]]:
+    """The systems that are built in stages, with the scores of each."""
+    names = [name for name, system in results["systems"].items() if "stages" in system]
+    return _score_rows(results, names) if names else []
+
+
+def path_rows(results: Mapping[str, Any]) -> list[list[str]]:
+    """How often each path of a multiway system gave the translation."""
+    rows: list[list[str]] = []
+    for name, system in results["systems"].items():
+        shares = system.get("paths", {})
+        rows = rows or ([["Lines, %", *shares]] if shares else [])
+        for path in sorted({path for wins in shares.values() for path in wins}):
+            rows.append([f"{name}: {path}", *(f"{100 * wins.get(path, 0):.1f}" for wins in shares.values())])
+    return rows
+
+
+def expansion_rows(results: Mapping[str, Any]) -> list[list[str]]:
+    columns = {name: system["expansion"] for name, system in results["systems"].items() if "expansion" in system}
+    if not columns:
+        return []
+    texts = {name: {corpus: f"{share:.2f}" for corpus, share in column.items()} for name, column in columns.items()}
+    if published := (results.get("paper") or {}).get("expansion"):
+        texts["paper's"] = published
+    corpora = dict.fromkeys(corpus for column in texts.values() for corpus in column)
+    rows = [[corpus, *(column.get(corpus, "") for column in texts.values())] for corpus in corpora]
+    return [["Length after BPE, %", *texts], *rows]
+
+
+def format_audit(audit: Mapping[str, Any]) -> str:
+    def share(count: int, text: Mapping[str, Any]) -> str:
+        return f"{count:,} ({count / text['lines']:.1%})" if count else "0"
+
+    def common(name: str, text: Mapping[str, Any]) -> list[str]:
+        faults = (share(text[fault], text) for fault in ("duplicates", "untranslated", "odd_ratio"))
+        return [name, f"{text['lines']:,}", " / ".join(f"{count:,}" for count in text["tokens"]), *faults]
+
+    head = ["Lines", "Tokens", "Duplicates", "Untranslated", "Odd ratio"]
+    corpora = [["Training", *head, "Empty", "Too long", "Held out", "Kept"]]
+    for name, text in audit["corpora"].items():
+        dropped = (text["dropped"].get(reason, {"count": 0})["count"] for reason in ("empty", "too_long", "held_out"))
+        corpora.append([*common(name, text), *(f"{count:,}" for count in (*dropped, text["kept"]))])
+    sets = [["Dev and test", *head, "In training", "Unknown words"]]
+    for name, text in audit["sets"].items():
+        sets.append([*common(name, text), share(text["in_training"], text), f"{text['unknown_rate']:.1%}"])
+    return f"{aligned(corpora)}\n\n{aligned(sets)}"

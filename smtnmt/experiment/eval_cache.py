@@ -1,0 +1,78 @@
+"""What an evaluation takes through the cache: a data file's texts, and a model's translations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from smtnmt.base.errors import ModelError, RecipeError
+from smtnmt.base.files import AnyPath, read_lines, write_lines
+from smtnmt.base.machine import Resources
+from smtnmt.corpus.test_sets import Version
+from smtnmt.engine import File, Reporter, Store, run_steps, stderr_reporter
+from smtnmt.experiment.graph.data import word_frequencies
+from smtnmt.experiment.graph.sources import given_data
+from smtnmt.model.manifest import read_manifest
+from smtnmt.recipe.data_file import DataFile
+from smtnmt.recipe.loading import load_settings
+from smtnmt.steps.report import read_frequencies
+from smtnmt.steps.translate import Translate
+from smtnmt.text.languages import same_language
+
+
+def _paths_in(setting: object) -> Iterator[Path]:
+    if isinstance(setting, Path):
+        yield setting
+    elif isinstance(setting, dict):
+        for value in setting.values():
+            yield from _paths_in(value)
+
+
+class Cached:
+    def __init__(self, cache: AnyPath | None, resources: Resources, quiet: bool) -> None:
+        self._store = Store(Path(cache) if cache else None)
+        self._resources = resources
+        self._reporter = Reporter if quiet else stderr_reporter
+
+    def files(self, data: Path) -> list[Path]:
+        """A data file, and the files that it names."""
+        return [data, *_paths_in(load_settings(data, DataFile).model_dump())]
+
+    def test_sets(self, data: Path) -> tuple[tuple[str, str], dict[str, list[Version]]]:
+        """The languages, and each set's source and reference."""
+        given = given_data(load_settings(data, DataFile))
+        if not given.tests:
+            raise RecipeError(
+                f"{data} names no test set. A run keeps the sets that it drew in its folder held-out: "
+                "give them with --ref and --source."
+            )
+        sides = {name: (pair.source, pair.target) for name, pair in given.tests.items()}
+        read = run_steps([side for pair in sides.values() for side in pair], self._store, self._resources)
+        return (given.source, given.target), {
+            name: [Version(f"the test set {name} of {data}", list(read_lines(read.path(side)))) for side in pair]
+            for name, pair in sides.items()
+        }
+
+    def frequencies(self, data: Path) -> tuple[dict[str, int], dict[str, int]]:
+        counts = word_frequencies(given_data(load_settings(data, DataFile)))
+        return read_frequencies(*map(run_steps(counts, self._store, self._resources, self._reporter()).path, counts))
+
+    def translate(
+        self, model: Path, sources: Mapping[str, Sequence[str]], languages: tuple[str, str]
+    ) -> dict[str, list[str]]:
+        manifest = read_manifest(model)
+        known = manifest.source, manifest.target
+        if any(code and not same_language(code, own) for code, own in zip(languages, known, strict=True)):
+            raise ModelError(
+                f"{model} translates {'→'.join(known)}, but the data is {'→'.join(languages)}. Check both."
+            )
+        with self._resources.workspace() as folder:
+            steps = {}
+            for number, (name, lines) in enumerate(sources.items()):
+                write_lines(text := folder / str(number), (line.replace("\n", " ") for line in lines))
+                steps[name] = Translate(
+                    label=f"{model}: translate {name}",
+                    model=File(model),
+                    text=File(text),
+                    accelerated=manifest.recipe.has_networks,
+                )
+            done = run_steps(steps.values(), self._store, self._resources, self._reporter())
+        return {name: list(read_lines(done.path(step.output("text")))) for name, step in steps.items()}

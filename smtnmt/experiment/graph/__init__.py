@@ -1,0 +1,1 @@
+"""Building a system's graph of steps. Nothing here reads text or trains."""

@@ -1,0 +1,74 @@
+"""The raw text of a run: what the user gave, and the sets that are held out where one is absent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from smtnmt.engine import Input, Output
+from smtnmt.recipe.names import DEVTEST
+from smtnmt.steps.data import HoldOut, Parallel, SplitDev
+from smtnmt.steps.report import CountWords
+
+HELD_OUT_TEST = "test"
+
+
+@dataclass(frozen=True)
+class GivenData:
+    """The texts that a data file names, as the outputs of the steps that read them."""
+
+    name: str | None
+    source: str
+    target: str
+    train: Mapping[str, Parallel]
+    mono: Mapping[str, Output]
+    dev: Parallel | None
+    tests: Mapping[str, Parallel]
+    skipped: Mapping[str, Output]  # What reading left out of NAME, mono/NAME, dev and test/NAME.
+    lexicons: Mapping[str, Input] = field(default_factory=dict)  # Pronunciations, by language.
+
+    def complete(self, seed: int) -> Data:
+        """Adds the sets that are absent, and splits dev into a tuning set and `devtest`."""
+        drawn = HoldOut(
+            label="hold out sentences",
+            corpora=tuple(pair.sides for pair in self.train.values()),
+            dev=self.dev is None,
+            test=not self.tests,
+            given=tuple(pair.sides for pair in (self.dev, *self.tests.values()) if pair),
+            seed=seed,
+        )
+        dev = self.dev or Parallel(drawn.output("dev.0"), drawn.output("dev.1"))
+        tests = self.tests or {HELD_OUT_TEST: Parallel(drawn.output("test.0"), drawn.output("test.1"))}
+        split = SplitDev(label="split dev", dev=dev, seed=seed)
+        return Data(self, dev, Parallel.of(split, "tune."), Parallel.of(split, "devtest."), tests)
+
+
+@dataclass(frozen=True)
+class Data:
+    """All texts of a run. The corpora still hold any sentences that were drawn from them, until they are cleaned."""
+
+    given: GivenData
+    dev: Parallel
+    tune: Parallel
+    devtest: Parallel | None
+    tests: Mapping[str, Parallel]
+
+    @property
+    def scored(self) -> dict[str, Parallel]:
+        return ({DEVTEST: self.devtest} if self.devtest else {}) | dict(self.tests)
+
+    @property
+    def drawn(self) -> tuple[Parallel, ...]:
+        """The sets that come from the training corpora."""
+        return (*([] if self.given.dev else [self.dev]), *([] if self.given.tests else self.tests.values()))
+
+
+def word_frequencies(given: GivenData, held_out: tuple[Parallel, ...] = ()) -> tuple[Output, Output]:
+    """The word counts of the source and the target side of the parallel corpora."""
+    source, target = (
+        CountWords(
+            label=f"count words {language}",
+            texts=tuple(getattr(pair, side) for pair in given.train.values()),
+            held_out=tuple(getattr(pair, side) for pair in held_out),
+        ).output("counts.json")
+        for side, language in (("source", given.source), ("target", given.target))
+    )
+    return source, target

@@ -1,0 +1,103 @@
+"""The part of the graph that trains a neural translator."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from smtnmt.base.extras import require
+from smtnmt.engine import Output
+from smtnmt.experiment.graph.cleaning import CleanText
+from smtnmt.experiment.graph.data import GivenData
+from smtnmt.experiment.graph.parts import Check, Parts, Tools
+from smtnmt.experiment.graph.phonemes import prepare_multiway
+from smtnmt.experiment.graph.text import prepare_text
+from smtnmt.model import manifest
+from smtnmt.model.options import SystemOptions
+from smtnmt.nmt.backend import find_trainer
+from smtnmt.nmt.options import NetworkOptions, NeuralOptions
+from smtnmt.steps.data import Parallel
+from smtnmt.steps.nmt import BackTranslate, ConvertNetwork, Encode, LearnVocabulary, PlanTraining, TrainNetwork
+from smtnmt.text.espeak import transcribe
+
+_SEEDS_OF_A_SYSTEM = 100
+
+
+def checks(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[Check]:
+    found: list[Check] = [partial(require, "ctranslate2", "A neural system")]
+    if not tools.own_build:
+        found.append(find_trainer(options.neural.trainer).require)
+    return found + [partial(transcribe, [], language) for language in sorted(spoken) if options.phonemes.enabled]
+
+
+def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions, tools: Tools) -> Parts:
+    if options.phonemes.enabled:
+        text, files = prepare_multiway(clean, given.lexicons, options)
+    else:
+        text, files = prepare_text(clean, options.text.model_copy(update={"bpe_merges": options.bpe_merges})), {}
+    neural, own_build = options.neural, tools.own_build
+    vocabulary = LearnVocabulary(
+        label=f"{name}: learn vocabulary", corpus=text.train, min_count=neural.min_count
+    ).output(manifest.VOCABULARY)
+
+    def encoded(what: str, *corpora: Parallel) -> Output:
+        return Encode(label=f"{name}: encode {what}", vocabulary=vocabulary, corpora=corpora).output()
+
+    def trained(
+        what: str, texts: tuple[Output, Output], network: NetworkOptions, member: int, backwards: bool = False
+    ) -> tuple[Output, Output]:
+        """A network's folder and its losses. `texts` are for training and for validation."""
+        training = TrainNetwork(
+            label=f"{name}: train {what}",
+            corpus=texts[0],
+            schedule=PlanTraining(label=f"{name}: plan {what}", corpus=texts[0], options=options.training).output(
+                "schedule.json"
+            ),
+            validation=texts[1],
+            vocabulary=vocabulary,
+            network=network,
+            options=options.training,
+            right_to_left=backwards,
+            seed=options.seed * _SEEDS_OF_A_SYSTEM + member,
+            trainer=neural.trainer,
+            own_build=own_build,
+        )
+        converted = ConvertNetwork(
+            label=f"{name}: convert {what}",
+            network=training.output("network"),
+            vocabulary=vocabulary,
+            sample=texts[1],
+            trainer=neural.trainer,
+            own_build=own_build,
+        )
+        return converted.output(), training.output("losses.json")
+
+    corpora, notes = [text.train], []
+    if neural.back_translation and not text.mono:
+        notes.append("There is no monolingual text, so back-translation is skipped.")
+    elif neural.back_translation:
+        swapped = encoded("reversed pairs", text.train.swapped), encoded("reversed tuning set", text.tune.swapped)
+        reverse, _ = trained(
+            "reverse model", swapped, options.network.model_copy(update={"layers": neural.back_translation}), 0
+        )
+        search = NeuralOptions(
+            **neural.model_dump(include={"trainer", "beam", "beam_patience", "length_power", "precision"})
+        )
+        synthetic = BackTranslate(
+            label=f"{name}: back-translate",
+            network=reverse,
+            vocabulary=vocabulary,
+            texts=text.mono,
+            options=search,
+            own_build=own_build,
+        )
+        corpora.append(Parallel.of(synthetic))
+    texts = encoded("pairs", *corpora), encoded("tuning set", text.tune)
+    networks = {
+        manifest.network(number, backwards): trained(
+            manifest.network(number, backwards), texts, options.network, 2 * number + backwards, backwards
+        )
+        for backwards, members in ((False, neural.models), (True, neural.right_to_left))
+        for number in range(1, members + 1)
+    }
+    files |= {manifest.VOCABULARY: vocabulary} | {folder: network for folder, (network, _) in networks.items()}
+    return Parts(text, options, files, {"validation_loss": networks[manifest.network(1, False)][1]}, notes=notes)

@@ -1,0 +1,53 @@
+"""What the graph of one kind of translator takes and gives."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Protocol, cast
+
+from smtnmt.engine import File, Input, Output, Step
+from smtnmt.experiment.graph.cleaning import CleanText
+from smtnmt.experiment.graph.data import GivenData
+from smtnmt.experiment.graph.text import PreparedText
+from smtnmt.model.options import SystemOptions
+from smtnmt.model.translator import TRANSLATORS
+from smtnmt.smt.moses.installed import Installed
+
+type Check = Callable[[], object]
+"""Raises ToolError if something is missing."""
+
+
+@dataclass(frozen=True)
+class Tools:
+    """The user's own builds: of Moses and fast_align, and of the neural trainer."""
+
+    installed: Installed
+    own_build: File | None
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A trained translator, before it is packed into a model folder."""
+
+    text: PreparedText
+    options: SystemOptions  # As the model records them.
+    files: Mapping[str, Input]  # By their names in the folder.
+    details: Mapping[str, Output]  # JSON files, for `results.json`.
+    features: Output | None = None  # JSON: the tuned weights.
+    translate: Callable[..., Step] | None = None  # The step that translates a test set, if an outside program does.
+    trained_on_dev: bool = False  # On one that the user gave.
+    notes: list[str] = field(default_factory=list)  # To tell the user before training.
+
+
+class TranslatorGraph(Protocol):
+    """The module of this package that trains one kind of translator."""
+
+    def checks(self, options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[Check]:
+        """What must be installed. `spoken` are the languages that have no pronunciation lexicon of the user's."""
+
+    def train(self, name: str, given: GivenData, clean: CleanText, options: SystemOptions, tools: Tools) -> Parts: ...
+
+
+def graph_of(options: SystemOptions) -> TranslatorGraph:
+    return cast(TranslatorGraph, resolve_name(f"{__package__}.{TRANSLATORS[options.translator]}"))

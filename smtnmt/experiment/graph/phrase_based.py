@@ -1,0 +1,88 @@
+"""The part of the graph that trains a phrase-based translator."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from smtnmt.engine import Input
+from smtnmt.experiment.graph.cleaning import CleanText
+from smtnmt.experiment.graph.data import GivenData
+from smtnmt.experiment.graph.language_models import language_model_of, view_files
+from smtnmt.experiment.graph.moses import train_with_moses
+from smtnmt.experiment.graph.parts import Check, Parts, Tools
+from smtnmt.experiment.graph.text import PreparedText, prepare_text
+from smtnmt.model.options import SystemOptions
+from smtnmt.smt.model_files import LANGUAGE_MODEL, PHRASE_TABLE
+from smtnmt.smt.oov.guesser import COPYING, INFLECTION, LEXICON, SPELLER
+from smtnmt.smt.options import GuessingOptions
+from smtnmt.steps.data import Parallel
+from smtnmt.steps.oov import LearnInflection, LearnLexicon, TrainSpeller
+from smtnmt.steps.smt import CURVE, FEATURES, Align, BuildTable, TransposeLinks, Tune
+
+
+def checks(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[Check]:
+    return [partial(tools.installed.require, options.align, tmp)] if options.engine == "moses" else []
+
+
+def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions, tools: Tools) -> Parts:
+    retrain = given.dev is None if options.tuning.retrain == "held-out" else options.tuning.retrain
+    options = options.model_copy(update={"tuning": options.tuning.model_copy(update={"retrain": retrain})})
+    text, translate = prepare_text(clean, options.text), None
+    if options.engine == "moses":
+        files, tuning, translate = train_with_moses(name, text, options, tools.installed)
+    else:
+        files = _model_files(name, text, options)
+        tuning = Tune(
+            label=f"{name}: tune",
+            files=files,
+            corpus=text.tune,
+            search=options.search,
+            views=options.lm.views,
+            guessing=options.guessing,
+            options=options.tuning.model_copy(update={"retrain": False}),
+            seed=options.seed,
+            subwords=bool(options.text.bpe_merges),
+        )
+    if retrain:
+        files = _model_files(f"{name}, retrained", text.with_tuning_set(), options)
+    details = {"tuning_bleu": tuning.output(CURVE)} | ({"expansion": text.expansion} if text.expansion else {})
+    return Parts(text, options, files, details, tuning.output(FEATURES), translate, retrain and given.dev is not None)
+
+
+def _model_files(name: str, text: PreparedText, options: SystemOptions) -> dict[str, Input]:
+    """The tables and models that are learned from the text, by their names in a model folder."""
+    # Always in the languages' alphabetical order, so that the two directions of a pair share one alignment.
+    backwards = text.languages[0] > text.languages[1]
+    links = Align(
+        label=f"{name}: align", corpus=text.train.swapped if backwards else text.train, options=options.align
+    ).output("links")
+    if backwards:
+        links = TransposeLinks(label=f"{name}: transpose links", links=links).output("links")
+    table = BuildTable(
+        label=f"{name}: extract phrases",
+        corpus=text.train,
+        links=links,
+        options=options.phrases,
+        keep_invariants=options.text.keep_invariants,
+    )
+    files = {PHRASE_TABLE: table.output("table"), LANGUAGE_MODEL: language_model_of(name, text, options.lm)}
+    for view in options.lm.views:
+        files |= view_files(name, text, links, view)
+    texts = tuple(text.target_texts.values())
+    return files | guessing_files(name, text.train, links, texts, options.guessing, options.seed)
+
+
+def guessing_files(
+    name: str, corpus: Parallel, links: Input, texts: tuple[Input, ...], options: GuessingOptions, seed: int
+) -> dict[str, Input]:
+    """What guessing needs, by the files' names in a model folder. `texts` are all those of the target language."""
+    if not options.enabled:
+        return {}
+    words = LearnLexicon(label=f"{name}: collect linked words", corpus=corpus, links=links)
+    lexicon = words.output(LEXICON)
+    files: dict[str, Input] = {LEXICON: lexicon, COPYING: words.output(COPYING)}
+    if options.inflection:
+        files[INFLECTION] = LearnInflection(label=f"{name}: learn inflection", lexicon=lexicon).output(INFLECTION)
+    if options.spelling:
+        files[SPELLER] = TrainSpeller(label=f"{name}: learn spelling", lexicon=lexicon, texts=texts, seed=seed).output()
+    return files

@@ -1,0 +1,131 @@
+"""Filling the empty messages of a gettext catalog."""
+
+import gettext
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.corpus.audit import is_english
+from smtnmt.formats.gettext import read_po
+from smtnmt.formats.po_editing import PoEditor
+from smtnmt.formats.po_syntax import Form, Message, PoFile
+from smtnmt.text.languages import primary_language, same_language
+from smtnmt.text.messages import MessageTranslator, Translate
+from smtnmt.text.placeholders import format_languages
+
+_RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
+_NUMBERS = (*range(1, 201), 0, 1_000_000)
+_MOST_FORMS = 10
+
+
+class Plurals(NamedTuple):
+    count: int  # type: ignore[assignment]
+    form: Callable[[int], int]
+    header: str
+
+
+def plurals_of(name: object, catalog: PoFile, language: str) -> Plurals:
+    """By the catalog's header or, in a template, by the language."""
+    header = catalog.metadata.get("Plural-Forms", "")
+    if not any(map(str.isdigit, header)):  # Such as `nplurals=INTEGER; plural=EXPRESSION;`.
+        from babel import UnknownLocaleError
+        from babel.messages.plurals import get_plural
+
+        try:
+            header = get_plural(primary_language(language)).plural_forms
+        except UnknownLocaleError, ValueError:
+            raise CorpusError(
+                f"{name} has plurals, but no Plural-Forms in its header. Add that of {language}."
+            ) from None
+    try:
+        if (rule := _RULE.search(header)) and 0 < int(rule[1]) <= _MOST_FORMS:
+            form = gettext.c2py(rule[2])
+            if all(0 <= form(number) < int(rule[1]) for number in _NUMBERS):
+                return Plurals(int(rule[1]), form, header)
+    except ValueError, ArithmeticError:
+        pass
+    raise CorpusError(f"{name}: the header's Plural-Forms is faulty. Write it as in `nplurals=2; plural=(n != 1);`.")
+
+
+def _require_language(name: object, catalog: PoFile, language: str, advice: str) -> None:
+    declared = catalog.metadata.get("Language", "")
+    if declared and not same_language(declared, language):
+        raise CorpusError(f"{name} is a catalog of {declared}, but the model needs one of {language}. {advice}")
+
+
+class Originals:
+    """What to translate for each message: its own id, or its translation in a catalog of the source language."""
+
+    def __init__(self, path: Path | None, language: str) -> None:
+        self._language = language
+        self._entries: dict[tuple[str | None, str], Message] | None = None
+        self._form: Callable[[int], int] = lambda number: int(number != 1)
+        if path:
+            if path.suffix == ".mo":
+                raise CorpusError(f"{path} is compiled. Give its .po file, which `msgunfmt` can make.")
+            catalog = read_po(path)
+            _require_language(path, catalog, language, "Give another with --source-catalog.")
+            self._entries = {
+                (entry.msgctxt, entry.msgid): entry
+                for entry in catalog.messages
+                if all(entry.translations.values()) and "fuzzy" not in entry.flags
+            }
+            if any(entry.msgid_plural for entry in self._entries.values()):
+                self._form = plurals_of(path, catalog, language).form
+
+    def text(self, entry: Message, number: int | None) -> str:
+        """`number` chooses among plural forms. Empty if there is nothing."""
+        if self._entries is None:
+            return (entry.msgid_plural or "") if number is not None and self._form(number) else entry.msgid
+        other = self._entries.get((entry.msgctxt, entry.msgid))
+        if other is None or other.msgid_plural != entry.msgid_plural:
+            return ""
+        return other.translations.get(None if number is None else self._form(number), "")
+
+    def warnings(self, entries: list[Message]) -> list[str]:
+        if self._entries is not None or not is_english(" ".join(each.msgid for each in entries[:1000]), self._language):
+            return []
+        return [
+            f"Warning: the message ids look English, but the model reads {self._language}. "
+            f"Name a catalog of {self._language} with --source-catalog."
+        ]
+
+
+def fill_catalog(
+    name: object, catalog: PoFile, originals: Originals, translate: Translate, language: str
+) -> tuple[list[str], list[str]]:
+    """The catalog's lines, with what was filled marked as fuzzy, and what to tell the user."""
+    advice = "Name the one to translate from with --source-catalog, and pass the one to fill, or a template."
+    _require_language(name, catalog, language, advice)
+    entries, editor = catalog.messages, PoEditor(catalog)
+    header = {"Language": catalog.metadata.get("Language") or language, "Content-Type": "text/plain; charset=UTF-8"}
+    examples: list[int] = []
+    if any(entry.msgid_plural is not None for entry in entries):
+        plurals = plurals_of(name, catalog, language)
+        header["Plural-Forms"] = plurals.header
+        examples = [next((n for n in _NUMBERS if plurals.form(n) == form), 2) for form in range(plurals.count)]
+    gaps = [_gaps(entry, examples, originals) for entry in entries]
+    fillable: dict[tuple[str, ...], list[tuple[Message, dict[Form, str]]]] = defaultdict(list)
+    for entry, gap in zip(entries, gaps, strict=True):
+        if gap and all(source and "\ufffd" not in source for source in gap.values()):
+            fillable[format_languages(entry.flags)].append((entry, gap))
+    for languages, rows in fillable.items():
+        done = iter(MessageTranslator(translate, languages)([source for _, gap in rows for source in gap.values()]))
+        for entry, gap in rows:
+            spare = (form for form, old in entry.translations.items() if form and not old and form >= len(examples))
+            editor.set(entry, dict.fromkeys(spare, "") | {form: next(done) for form in gap})
+            editor.mark_fuzzy(entry)
+    editor.update_header(header)
+    filled = sum(map(len, fillable.values()))
+    note = f"Filled {filled:,} of {sum(map(bool, gaps)):,} empty messages, and marked them fuzzy."
+    return editor.lines(), [note, *originals.warnings(entries)]
+
+
+def _gaps(entry: Message, examples: list[int], originals: Originals) -> dict[Form, str]:
+    """What to translate for each of an entry's empty forms. `examples` has a number for each plural form."""
+    if entry.msgid_plural is None:
+        return {} if entry.translations[None] else {None: originals.text(entry, None)}
+    return {form: originals.text(entry, n) for form, n in enumerate(examples) if not entry.translations.get(form)}

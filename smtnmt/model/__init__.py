@@ -1,0 +1,1 @@
+"""Using a trained system: its folder, its settings, its translator and its reranking."""

@@ -1,0 +1,77 @@
+"""The phrase-based translator of a model folder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from smtnmt.base.errors import ModelError
+from smtnmt.model.manifest import Manifest
+from smtnmt.model.options import SystemOptions
+from smtnmt.model.translator import Traits
+from smtnmt.nmt.runtime import Runtime
+from smtnmt.smt.decoder import Decoder, PhraseModel
+from smtnmt.smt.lm.kenlm import KENLM_VERSION
+from smtnmt.smt.model_files import trained_model
+from smtnmt.smt.oov.guesser import with_guesser
+from smtnmt.smt.options import GuessingOptions, SearchOptions
+from smtnmt.text.glossary import Glossary
+from smtnmt.text.hypothesis import Hypothesis
+
+
+def open_model(
+    files: Mapping[str, Path], search: SearchOptions, views: tuple[str, ...], guessing: GuessingOptions
+) -> PhraseModel:
+    """The model in these files, by their names in a model folder, with its starting weights."""
+    model = trained_model(files, search, views)
+    return with_guesser(model, files, guessing) if guessing.enabled else model
+
+
+def beyond_moses(options: SystemOptions) -> list[str]:
+    """The settings in use that Moses' decoder has nothing for."""
+    used = {"phrases.extra_scores": options.phrases.extra_scores, "lm.views": options.lm.views}
+    used |= {"guessing": options.guessing.enabled, "search.walls": options.search.walls}
+    return [name for name, value in used.items() if value]
+
+
+def _conflict(options: SystemOptions) -> str | None:
+    tuning = options.tuning
+    if options.phonemes.enabled:
+        return "phonemes need `translator: neural`"
+    if options.engine == "moses" and options.rerank.systems:
+        return "Moses' translations cannot be reranked. Remove `rerank`, or `engine: moses`"
+    own_training = options.phrases.keep_negation or tuning.retrain or tuning.method != "mert"
+    if options.engine == "moses" and (own_training or beyond_moses(options)):
+        return "Moses has none of the settings that cs-pl-best adds to the baseline. Remove `engine: moses`"
+    if tuning.retrain and options.lm.combine == "interpolate":
+        return "interpolation would favour the tuning set that it was retrained on. Set lm.combine to concatenate"
+    if options.guessing.enabled and (options.text.bpe_merges or options.text.replace):
+        return "guessing works on whole words as they are spelt. Remove text.bpe_merges and text.replace"
+    return None
+
+
+class PhraseBasedTranslator:
+    """The decoder, on a model with its tuned weights."""
+
+    spare = 0.5
+    scorers = ()
+
+    def __init__(self, folder: Path, manifest: Manifest, runtime: Runtime, glossary: Glossary | None) -> None:
+        options, files = manifest.recipe, {path.name: path for path in folder.iterdir()}
+        try:
+            untuned = open_model(files, options.search, options.lm.views, options.guessing)
+        except (KeyError, TypeError, ValueError) as cause:
+            raise ModelError(f"{folder} does not fit its manifest: {cause}. Copy or train it again.") from None
+        self.decoder = Decoder(replace(untuned, origin=folder, features=manifest.features), runtime.threads, glossary)
+
+    @staticmethod
+    def traits(options: SystemOptions) -> Traits:
+        return Traits((f"kenlm=={KENLM_VERSION}",), options.tuning.nbest, _conflict(options))
+
+    def translate(self, lines: Sequence[str]) -> list[str]:
+        return self.decoder.translate(lines)
+
+    def hypotheses(self, lines: Sequence[str], size: int, explain: bool) -> list[list[Hypothesis]]:
+        return self.decoder.hypotheses(lines, size) if explain else self.decoder.scored_texts(lines, size)
+
+
+TRANSLATOR = PhraseBasedTranslator

@@ -1,0 +1,83 @@
+"""Decoding and scoring with CTranslate2, in this process."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from smtnmt.base.errors import ModelError
+from smtnmt.base.extras import require
+from smtnmt.nmt.backend import LENGTH_FACTOR, POSITIONS, Names, NBest
+from smtnmt.nmt.runtime import Runtime
+from smtnmt.nmt.vocabulary import UNKNOWN
+
+
+class CTranslate2Backend:
+    """A `Backend` for one converted transformer."""
+
+    def __init__(
+        self, folder: Path, right_to_left: bool, precision: str, runtime: Runtime, patience: float = 1
+    ) -> None:
+        require("ctranslate2", "A neural model")
+        import ctranslate2
+
+        self._step = -1 if right_to_left else 1  # Marian reverses both sides.
+        self._patience = patience
+        self._batch_tokens = 8192 if runtime.gpus else 512
+        try:
+            self._translator = ctranslate2.Translator(
+                str(folder),
+                "cuda" if runtime.gpus else "cpu",
+                device_index=list(runtime.gpus) or 0,
+                compute_type=precision,
+                inter_threads=1 if runtime.gpus else runtime.threads,
+                intra_threads=1,
+            )
+        except (RuntimeError, ValueError) as cause:
+            raise ModelError(f"{folder} cannot be loaded: {cause}.") from None
+
+    def search(self, sources: Sequence[Names], beam: int, length_power: float) -> list[NBest]:
+        # Forbidding the unknown token renormalises all scores, so it is done only where that token turns up.
+        found = self._search(sources, beam, length_power, forbid_unknown=False)
+        lines = [line for line, each in enumerate(found) if any(UNKNOWN in names for names, _ in each)]
+        again = self._search([sources[line] for line in lines], beam, length_power, forbid_unknown=True)
+        outputs = [(line, names) for line, each in zip(lines, again, strict=True) for names, _ in each]
+        scores = self.score([sources[line] for line, _ in outputs], [names for _, names in outputs])
+        for line in lines:
+            found[line] = []
+        for (line, names), score in zip(outputs, scores, strict=True):
+            found[line].append((names, score))
+        return found
+
+    def _search(self, sources: Sequence[Names], beam: int, length_power: float, forbid_unknown: bool) -> list[NBest]:
+        order = sorted(range(len(sources)), key=lambda line: -len(sources[line]))
+        pending: list[Any] = []
+        while len(pending) < len(order):
+            longest = len(sources[order[len(pending)]])
+            lines = order[len(pending) : len(pending) + max(1, self._batch_tokens // (longest + 1))]
+            pending += self._translator.translate_batch(
+                [sources[line][:: self._step] for line in lines],
+                asynchronous=True,
+                beam_size=beam,
+                patience=self._patience,
+                num_hypotheses=beam,
+                length_penalty=length_power,
+                return_scores=True,
+                return_end_token=True,
+                disable_unk=forbid_unknown,
+                max_input_length=0,
+                min_decoding_length=0,  # Forbidding an empty output would renormalise the scores too.
+                max_decoding_length=min(POSITIONS - 1, LENGTH_FACTOR * longest + 10),
+            )
+        found: list[NBest] = [[] for _ in sources]
+        for line, result in zip(order, (each.result() for each in pending), strict=True):
+            for names, score in zip(result.hypotheses, result.scores, strict=True):
+                words = [name for name in names if name != "</s>"]
+                found[line].append((words[:: self._step], score * len(names) ** length_power))
+        return found
+
+    def score(self, sources: Sequence[Names], targets: Sequence[Names]) -> list[float]:
+        sides = ([names[:: self._step] for names in side] for side in (sources, targets))
+        results = self._translator.score_batch(
+            *sides, max_batch_size=2 * self._batch_tokens, batch_type="tokens", max_input_length=0
+        )
+        return [sum(result.log_probs) for result in results]

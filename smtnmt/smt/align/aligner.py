@@ -1,0 +1,53 @@
+"""Word alignment: from tokenised text to lines of links."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from smtnmt import _core
+from smtnmt.base.machine import Resources
+from smtnmt.base.parallel import map_in_order
+from smtnmt.base.progress import Progress, silent
+from smtnmt.smt.align import fast_align, hmm
+from smtnmt.smt.arrays import Scratch
+from smtnmt.smt.bitext import encode_pair
+from smtnmt.smt.options import AlignOptions
+
+Directions = Literal["both", "forward", "reverse"]
+
+_PAIRS_AT_A_TIME = 10_000
+
+
+def align(
+    source: Path,
+    target: Path,
+    options: AlignOptions,
+    resources: Resources,
+    *,
+    directions: Directions = "both",
+    model: Path | None = None,
+    save: Path | None = None,
+    encoding: str = "utf-8",
+    progress: Progress = silent,
+) -> Iterator[bytes]:
+    """Blocks of lines like `0-0 1-2`, source position first, one line for each pair of tokenised lines.
+
+    The model is trained on the text, unless a saved `model` is given. `forward` gives each target word at most one
+    link, and `reverse` each source word.
+    """
+    scratch = Scratch(resources, resources.memory * 3 // 4)
+    source_text, target_text = encode_pair(source, target, scratch, resources.threads, encoding)
+    job = source_text, target_text, options, scratch, resources.threads, progress
+    if options.model == "diagonal":
+        forward, reverse = fast_align.best_links(*job, directions=directions, model=model, save=save)
+    else:
+        forward, reverse = hmm.best_links(*job)
+    if directions != "both":  # One direction alone is its union with no links at all.
+        (reverse if directions == "forward" else forward).fill(0)
+    heuristic = _core.Heuristic.__members__[options.heuristic.replace("-", "_") if directions == "both" else "union"]
+    pairs = source_text.sentences, target_text.sentences
+    return map_in_order(
+        lambda first: _core.link_lines(*pairs, forward, reverse, heuristic, first, first + _PAIRS_AT_A_TIME),
+        range(0, len(source_text.sentences), _PAIRS_AT_A_TIME),
+        resources.threads,
+    )

@@ -1,0 +1,102 @@
+"""A phrase-based model of letters, which respells a source word as its cognate would be spelt."""
+
+import json
+import math
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from smtnmt.base.files import read_lines, write_lines
+from smtnmt.base.machine import Resources
+from smtnmt.smt.decoder import Decoder, PhraseModel
+from smtnmt.smt.lm import kenlm
+from smtnmt.smt.lm.factors import VIEWS, open_view, write_viewed
+from smtnmt.smt.model_files import LANGUAGE_MODEL, PHRASE_TABLE, trained_model, view_model
+from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions, TuningOptions
+
+COGNATES, _WEIGHTS = "cognates.tsv", "weights.json"
+LEAST_COGNATES = 30
+
+_START, _END, _SPACE = "^", "$", "_"
+_UNSPACED = str.maketrans(_SPACE, " ", f" {_START}{_END}")
+_VIEW = "pairs"
+_WORD_ORDER = 7
+_MOST_TUNING_PAIRS = 1000
+_ALIGN = AlignOptions(model="hmm", null_probability=0.05, spelling_prior=10)
+_PHRASES = PhraseOptions(max_length=4, reordering="none")
+_SEARCH = SearchOptions(stack_size=12, distortion_limit=0, table_limit=8)
+_TUNING = TuningOptions(method="expected", chrf_share=0, rounds=4, nbest=30)
+
+
+def _spaced(word: str) -> str:
+    return " ".join(f"{_START}{word}{_END}".replace(" ", _SPACE))
+
+
+def _open(folder: Path) -> PhraseModel:
+    names = PHRASE_TABLE, LANGUAGE_MODEL, view_model(_VIEW)
+    return trained_model({name: folder / name for name in names}, _SEARCH, [_VIEW])
+
+
+def read_cognates(folder: Path) -> list[tuple[str, str]]:
+    return [(word, cognate) for word, _, cognate in (line.partition("\t") for line in read_lines(folder / COGNATES))]
+
+
+class Transliterator:
+    """One that had too few cognates to learn from has no spellings."""
+
+    def __init__(self, folder: Path) -> None:
+        weights = json.loads((folder / _WEIGHTS).read_bytes())
+        self._model = _open(folder).with_weights(weights) if weights else None
+        self._decoders: dict[int, Decoder] = {}
+
+    def spellings(self, words: Sequence[str], size: int, threads: int) -> list[dict[str, float]]:
+        """For words in lower case: the likeliest spellings, best first, with their probabilities."""
+        if self._model is None:
+            return [{} for _ in words]
+        if threads not in self._decoders:
+            self._decoders[threads] = Decoder(self._model, threads)
+        lists = []
+        for found in self._decoders[threads].nbest(list(map(_spaced, words)), size).lists():
+            odds: dict[str, float] = {}
+            for each in found:
+                if spelling := " ".join(each.text.translate(_UNSPACED).split()):
+                    odds.setdefault(spelling, math.exp(each.score - found[0].score))
+            total = sum(odds.values())
+            lists.append({spelling: value / total for spelling, value in odds.items()})
+        return lists
+
+
+def train_speller(
+    pairs: Sequence[tuple[str, str]], target_words: Iterable[str], out: Path, seed: int, resources: Resources
+) -> None:
+    """Tunes on cognates that a first model has not seen, and then learns from all."""
+    from smtnmt.smt.tuning.tuner import tune
+
+    write_lines(out / COGNATES, map("\t".join, pairs))
+    weights: list[float] = []
+    if len(pairs) >= LEAST_COGNATES:
+        held = random.Random(seed).sample(pairs, min(_MOST_TUNING_PAIRS, len(pairs) // 10))
+        unseen = {word for pair in held for word in pair}
+        words = sorted({*target_words, *(cognate for _, cognate in pairs)})
+        with resources.workspace() as first:
+            seen = [pair for pair in pairs if unseen.isdisjoint(pair)] or pairs
+            _train(seen, [word for word in words if word not in unseen] or words, first, resources)
+            sources, references = (list(map(_spaced, side)) for side in zip(*held, strict=True))
+            weights = tune(_open(first), sources, references, _TUNING, seed, resources.threads).model.weights
+        _train(pairs, words, out, resources)
+    (out / _WEIGHTS).write_text(json.dumps(weights))
+
+
+def _train(pairs: Sequence[tuple[str, str]], target_words: Sequence[str], out: Path, resources: Resources) -> None:
+    from smtnmt.smt.align.aligner import align
+    from smtnmt.smt.phrases import build_table
+
+    with resources.workspace() as work:
+        source, target, links, words, viewed = (work / name for name in ("source", "target", "links", "words", "pairs"))
+        for path, side in zip((source, target, words), (*zip(*pairs, strict=True), target_words), strict=True):
+            write_lines(path, map(_spaced, side))
+        links.write_bytes(b"".join(align(source, target, _ALIGN, resources)))
+        build_table(source, target, links, out / PHRASE_TABLE, _PHRASES, resources)
+        write_viewed(open_view(_VIEW, None), target, viewed, (source, links))
+        kenlm.build([words], out / LANGUAGE_MODEL, _WORD_ORDER, resources)
+        kenlm.build([viewed], out / view_model(_VIEW), VIEWS[_VIEW].order, resources)

@@ -1,0 +1,91 @@
+"""Finding the weights of a model's features."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from smtnmt import _core
+from smtnmt.base.errors import TrainingError
+from smtnmt.base.progress import Progress, silent
+from smtnmt.smt.decoder import Decoder, PhraseModel
+from smtnmt.smt.options import TuningOptions
+from smtnmt.smt.tuning.mert import best_climb
+
+_SHARPNESS = 3
+_TRADED_BLEU = 0.5
+# Tuning ends when this many rounds in a row expect to gain less than this (on a scale to 100).
+_PATIENCE, _LEAST_ROUND_GAIN = 2, 0.02
+
+
+@dataclass(frozen=True)
+class Tuned:
+    model: PhraseModel  # With the weights of the round that decoded best.
+    bleu: list[float]  # Over tokens, from 0 to 100: before tuning, and after each round.
+
+
+def tune(
+    model: PhraseModel,
+    sources: Sequence[str],
+    references: Sequence[str],
+    options: TuningOptions,
+    seed: int,
+    threads: int,
+    progress: Progress = silent,
+    joiner: str = "",
+) -> Tuned:
+    """Decodes, merges the n-best lists with the earlier ones, and optimises on them, until that gains nothing.
+
+    A token that ends in `joiner` makes one word with the next, in hypotheses and references.
+    """
+    if not any(
+        source.strip(" ") and reference.strip(" ") for source, reference in zip(sources, references, strict=True)
+    ):
+        raise TrainingError("The tuning set has no pair with text on both sides. Give it some sentences.")
+    free = [feature.tuned for feature in model.features for _ in feature.weights]
+    smooth = options.method == "expected"
+    pool = _core.Pool(references, len(free), joiner, smooth)
+    generator = random.Random(seed)
+    tried: list[list[float]] = []
+    curve: list[float] = []
+    # The scale changes no choice, but it sets how much a softmax favours the best.
+    weights = [
+        weight * (_SHARPNESS if smooth and is_free else 1) for weight, is_free in zip(model.weights, free, strict=True)
+    ]
+    idle_rounds = 0
+    while weights not in tried and idle_rounds < _PATIENCE:
+        last = len(tried) == options.rounds
+        nbest = Decoder(model.with_weights(weights), threads).nbest(sources, 1 if last else options.nbest)
+        added, bleu = pool.merge(nbest, threads)
+        del nbest
+        tried.append(weights)
+        curve.append(100 * bleu)
+        progress(len(tried) / (options.rounds + 1), f"round {len(tried) - 1}, BLEU {curve[-1]:.2f}")
+        if last or not added:
+            break
+        if smooth:
+            from smtnmt.smt.tuning.expected_bleu import best_expectation
+
+            weights = best_expectation(pool, tried, free, options.chrf_share, threads)
+            continue
+        expected, weights = best_climb(pool, weights, free, max(curve) / 100, options.restarts, generator, threads)
+        idle_rounds = idle_rounds + 1 if 100 * expected < max(curve) + _LEAST_ROUND_GAIN else 0
+    # The curve is of BLEU alone, of which the expected score may rightly give up a little.
+    least = max(curve) - _TRADED_BLEU
+    chosen = max(at for at, bleu in enumerate(curve) if bleu >= least) if smooth else curve.index(max(curve))
+    return Tuned(model.with_weights(tried[chosen]), curve)
+
+
+def optimise(
+    lists: Sequence[Sequence[tuple[str, Sequence[float]]]],
+    references: Sequence[str],
+    weights: list[float],
+    options: TuningOptions,
+    seed: int,
+    threads: int,
+) -> list[float]:
+    """The weights that choose best from fixed lists of tokenised translations and their features."""
+    pool = _core.Pool(references, len(weights), "", False)
+    pool.merge(
+        _core.NBestLists([[_core.Translation(text, 0, scores) for text, scores in each] for each in lists]), threads
+    )
+    return best_climb(pool, weights, [True] * len(weights), 0, options.restarts, random.Random(seed), threads)[1]

@@ -1,0 +1,83 @@
+"""The steps that train a phrase-based system's language models."""
+
+from dataclasses import dataclass
+
+from smtnmt.base.files import join_files
+from smtnmt.engine import Context, Input, Step
+from smtnmt.smt.lm import kenlm
+from smtnmt.smt.lm.factors import VIEWS, learn_classes, open_view, write_viewed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class KenLMStep(Step):
+    kenlm: str = kenlm.KENLM_VERSION  # It is built in, so `libraries` cannot name it.
+
+    def memory(self, input_bytes: int) -> int:
+        return (256 << 20) + 20 * input_bytes
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimateLanguageModel(KenLMStep):
+    texts: tuple[Input, ...]
+    order: int
+
+    def run(self, context: Context) -> None:
+        kenlm.build([context.path(text) for text in self.texts], context.out / "lm", self.order, context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimatePart(KenLMStep):
+    """Writes nothing for a corpus that cleaning has left empty."""
+
+    text: Input
+    order: int
+
+    def run(self, context: Context) -> None:
+        if (text := context.path(self.text)).stat().st_size:
+            kenlm.estimate([text], context.out, self.order, context.resources, part=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Interpolate(KenLMStep):
+    libraries = ("numpy", "scipy")
+
+    parts: tuple[Input, ...]
+    tuning: Input
+
+    def memory(self, input_bytes: int) -> int:
+        return (1 << 30) + 2 * input_bytes
+
+    def run(self, context: Context) -> None:
+        parts = [folder for folder in map(context.path, self.parts) if any(folder.iterdir())]
+        arpa = context.resources.tmp / "arpa"
+        kenlm.interpolate(parts, context.path(self.tuning), arpa, context.resources)
+        kenlm.binarize(arpa, context.out / "lm")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LearnClasses(Step):
+    texts: tuple[Input, ...]
+    count: int
+
+    def memory(self, input_bytes: int) -> int:
+        return (256 << 20) + 8 * input_bytes
+
+    def run(self, context: Context) -> None:
+        join_files(map(context.path, self.texts), joined := context.resources.tmp / "text")
+        learn_classes(joined, context.out / "classes", self.count, context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EstimateView(KenLMStep):
+    view: str
+    texts: tuple[Input, ...]
+    aligned: tuple[Input, Input] | None  # The one text's source and links.
+    classes: Input | None
+
+    def run(self, context: Context) -> None:
+        view = open_view(self.view, context.path(self.classes) if self.classes else None)
+        aligned = (context.path(self.aligned[0]), context.path(self.aligned[1])) if self.aligned else None
+        viewed = [context.resources.tmp / str(number) for number in range(len(self.texts))]
+        for text, out in zip(self.texts, viewed, strict=True):
+            write_viewed(view, context.path(text), out, aligned)
+        kenlm.build(viewed, context.out / "lm", VIEWS[self.view].order, context.resources)

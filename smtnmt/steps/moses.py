@@ -1,0 +1,129 @@
+"""The steps of a phrase-based system on the user's own Moses, with our text pipeline and language model."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from smtnmt.base.files import read_lines, write_lines
+from smtnmt.engine import Context, File, Input, Step, unkeyed
+from smtnmt.model.pipelines import Pipelines
+from smtnmt.smt.decoder import Feature, default_features
+from smtnmt.smt.moses import installed as moses
+from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
+from smtnmt.smt.moses.ini import read_ini
+from smtnmt.smt.moses.installed import MosesModel
+from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, convert_tables
+from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions, TuningOptions
+from smtnmt.steps.data import Parallel
+from smtnmt.steps.smt import write_tuning
+from smtnmt.text.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Programs:
+    """A build counts in a key by the content of its programs, and not by its place."""
+
+    files: tuple[File, ...]
+    folder: Path = unkeyed()
+
+    @classmethod
+    def of(cls, folder: Path, names: tuple[str, ...]) -> Programs:
+        return cls(tuple(File(folder / name) for name in names), folder.absolute())
+
+
+@dataclass(frozen=True)
+class Decoding:
+    moses: Programs
+    tables: Input
+    language_model: Input
+    order: int
+    search: SearchOptions
+    pop_limit: int
+
+    def starting_features(self, context: Context) -> tuple[Feature, ...]:
+        return default_features((context.path(self.tables) / REORDERING_TABLE).exists())
+
+    def model(self, context: Context, features: tuple[Feature, ...]) -> MosesModel:
+        files = {file.name: file for file in context.path(self.tables).iterdir()}
+        files[LANGUAGE_MODEL] = context.path(self.language_model)
+        return MosesModel(ini_lines(features, self.search, self.order), files, self.pop_limit)
+
+
+class _OutsideStep(Step):
+    threaded = True
+
+    def memory(self, input_bytes: int) -> int:
+        return (1 << 30) + 20 * input_bytes
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FastAlign(_OutsideStep):
+    programs: Programs
+    corpus: Parallel
+    options: AlignOptions
+
+    def run(self, context: Context) -> None:
+        files = self.corpus.paths(context), context.out / "links"
+        moses.align(self.programs.folder, *files, self.options, context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MosesExtract(_OutsideStep):
+    moses: Programs
+    corpus: Parallel
+    links: Input
+    options: PhraseOptions
+
+    def run(self, context: Context) -> None:
+        files = self.corpus.paths(context), context.path(self.links), context.out
+        moses.extract(self.moses.folder, *files, self.options, context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MosesTune(_OutsideStep):
+    decoding: Decoding
+    corpus: Parallel
+    options: TuningOptions
+    seed: int
+
+    def run(self, context: Context) -> None:
+        features = self.decoding.starting_features(context)
+        model, root = self.decoding.model(context, features), self.decoding.moses.folder
+        ini = moses.tune(root, model, self.corpus.paths(context), self.options, self.seed, context.resources)
+        weights = {name: values for name, (_, values) in read_ini(ini).weights.items()}
+        write_tuning(
+            context.out,
+            [replace(feature, weights=weights.get(feature.name, feature.weights)) for feature in features],
+            [],
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ConvertTables(Step):
+    tables: Input
+
+    def memory(self, input_bytes: int) -> int:
+        return (256 << 20) + 6 * input_bytes
+
+    def run(self, context: Context) -> None:
+        phrases, reordering = (context.path(self.tables) / name for name in (PHRASE_TABLE, REORDERING_TABLE))
+        scores, reordering_scores = (len(feature.weights) for feature in default_features(reordering.exists())[:2])
+        tables = phrases, scores, reordering if reordering_scores else None, reordering_scores
+        convert_tables(*tables, context.out / "table", context.resources)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MosesTranslate(_OutsideStep):
+    decoding: Decoding
+    features: Input
+    pipelines: tuple[Input, Input]
+    text: Input
+
+    def run(self, context: Context) -> None:
+        features = tuple(Feature(**fields) for fields in json.loads(context.path(self.features).read_bytes()))
+        model = self.decoding.model(context, features)
+        decode = partial(moses.decode, self.decoding.moses.folder, model, resources=context.resources)
+        source, target = (Pipeline.load(context.path(pipeline)) for pipeline in self.pipelines)
+        lines = list(read_lines(context.path(self.text)))
+        write_lines(context.out / "text", Pipelines(source, target).translate(lines, decode))

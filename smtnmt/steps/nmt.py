@@ -1,0 +1,158 @@
+"""The steps that train a neural system."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import batched
+
+from smtnmt.base.files import join_files, link_or_copy, read_blocks, read_lines, write_lines
+from smtnmt.corpus.parallel import count_lines
+from smtnmt.engine import Context, File, Input, Step
+from smtnmt.model import manifest
+from smtnmt.nmt.backend import Training, find_trainer
+from smtnmt.nmt.ensemble import LONGEST_PIECE, Ensemble
+from smtnmt.nmt.options import NetworkOptions, NeuralOptions, TrainingOptions
+from smtnmt.nmt.runtime import Runtime
+from smtnmt.nmt.schedule import Schedule, parameters
+from smtnmt.nmt.vocabulary import Vocabulary, encode_corpora
+from smtnmt.steps.data import Parallel, pair_paths
+from smtnmt.text.sentence_split import split_long
+
+SHARD_LINES = 10_000
+
+
+def runtime_of(context: Context, own_build: File | None) -> Runtime:
+    """What a step was granted, as networks take it."""
+    gpus = tuple(range(len(context.resources.gpus)))
+    return Runtime(context.resources.threads, gpus, own_build.path if own_build else None, context.warn)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LearnVocabulary(Step):
+    corpus: Parallel
+    min_count: int
+
+    def run(self, context: Context) -> None:
+        blocks = (block for side in self.corpus.paths(context) for block in read_blocks(side))
+        Vocabulary.learn(blocks, self.min_count).save(context.out / manifest.VOCABULARY)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Encode(Step):
+    version = 2
+
+    vocabulary: Input
+    corpora: tuple[Parallel, ...]
+
+    def run(self, context: Context) -> None:
+        corpora = [corpus.paths(context) for corpus in self.corpora]
+        tokens = encode_corpora(Vocabulary.load(context.path(self.vocabulary)), corpora, pair_paths(context.out, ""))
+        (context.out / "tokens").write_text(json.dumps(tokens))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PlanTraining(Step):
+    """A step of its own, so that a training that is too short is refused before it waits for a GPU."""
+
+    corpus: Input
+    options: TrainingOptions
+
+    def run(self, context: Context) -> None:
+        schedule = Schedule.of(self.options, *json.loads((context.path(self.corpus) / "tokens").read_bytes()))
+        (context.out / "schedule.json").write_text(json.dumps(asdict(schedule)))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TrainNetwork(Step):
+    accelerated = long = True
+    grace_seconds = 60
+
+    corpus: Input
+    schedule: Input
+    validation: Input
+    vocabulary: Input
+    network: NetworkOptions
+    options: TrainingOptions
+    right_to_left: bool
+    seed: int
+    trainer: str
+    own_build: File | None
+
+    @property
+    def libraries(self) -> tuple[str, ...]:  # type: ignore[override]
+        return find_trainer(self.trainer).LIBRARIES
+
+    def memory(self, input_bytes: int) -> int:
+        return (1 << 30) + 40 * parameters(self.network) + min(4 * input_bytes, 8 << 30)
+
+    def run(self, context: Context) -> None:
+        training = Training(
+            pair_paths(context.path(self.corpus), ""),
+            pair_paths(context.path(self.validation), ""),
+            Vocabulary.load(context.path(self.vocabulary)),
+            Schedule(**json.loads(context.path(self.schedule).read_bytes())),
+            self.network,
+            self.options,
+            self.right_to_left,
+            self.seed,
+        )
+        (out := context.out / "network").mkdir()
+        places = runtime_of(context, self.own_build), context.checkpoints, context.resources.tmp
+        losses = find_trainer(self.trainer).train(training, out, *places, context.progress)
+        (context.out / "losses.json").write_text(json.dumps(losses))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ConvertNetwork(Step):
+    libraries = ("ctranslate2",)
+
+    network: Input
+    vocabulary: Input
+    sample: Input
+    trainer: str
+    own_build: File | None
+
+    def memory(self, input_bytes: int) -> int:
+        return (768 << 20) + 6 * input_bytes
+
+    def run(self, context: Context) -> None:
+        for file in context.path(self.network).iterdir():
+            link_or_copy(file, context.out / file.name)
+        vocabulary, sample = Vocabulary.load(context.path(self.vocabulary)), pair_paths(context.path(self.sample), "")
+        runtime = runtime_of(context, self.own_build)
+        find_trainer(self.trainer).convert(context.out, vocabulary, sample, runtime, context.resources.tmp)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BackTranslate(Step):
+    """Each finished shard is a checkpoint."""
+
+    accelerated = long = True
+
+    network: Input
+    vocabulary: Input
+    texts: tuple[Input, ...]
+    options: NeuralOptions
+    own_build: File | None
+
+    def memory(self, input_bytes: int) -> int:
+        return 2 << 30
+
+    def run(self, context: Context) -> None:
+        def pieces() -> Iterator[str]:
+            lines = (line for text in self.texts for line in read_lines(context.path(text)))
+            return (piece for line in lines for piece in split_long(line, LONGEST_PIECE))
+
+        source, target = pair_paths(context.out, "")
+        write_lines(target, pieces())
+        vocabulary = Vocabulary.load(context.path(self.vocabulary))
+        runtime = runtime_of(context, self.own_build)
+        reverse = Ensemble([context.path(self.network)], vocabulary, self.options, runtime)
+        total, shards = count_lines(target), []
+        for number, lines in enumerate(batched(read_lines(target), SHARD_LINES)):
+            done = number * SHARD_LINES
+            context.progress(done / total, f"{done:,} of {total:,} lines")
+            shards.append(shard := context.checkpoints / f"from-{done}")
+            if not shard.exists():
+                write_lines(shard, reverse.translate(lines))
+        join_files(shards, source)

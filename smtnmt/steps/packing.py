@@ -1,0 +1,44 @@
+"""The step that makes a model folder."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from smtnmt.base.files import link_or_copy
+from smtnmt.engine import Context, Input, Step
+from smtnmt.engine.keys import library_versions
+from smtnmt.model.manifest import Fingerprint, Manifest
+from smtnmt.model.options import SystemOptions
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PackModel(Step):
+    libraries = ("smtnmt",)
+
+    languages: tuple[str, str]
+    files: Mapping[str, Input]  # Or folders, by their names in the model's.
+    features: Input | None  # Of a phrase-based model.
+    rerank_weights: Input | Mapping[str, float]
+    options: SystemOptions
+    data: Mapping[str, Input]
+
+    def run(self, context: Context) -> None:
+        out = context.out
+        for name, part in self.files.items():
+            if (path := context.path(part)).is_dir():
+                shutil.copytree(path, out / name, copy_function=link_or_copy)
+            else:
+                link_or_copy(path, out / name)
+        files = sorted(path for path in out.rglob("*") if path.is_file())
+        weights = self.rerank_weights
+        Manifest(
+            source=self.languages[0],
+            target=self.languages[1],
+            recipe=self.options,
+            features=json.loads(context.path(self.features).read_bytes()) if self.features else (),
+            rerank_weights=weights if isinstance(weights, Mapping) else json.loads(context.path(weights).read_bytes()),
+            data={role: Fingerprint.of(context.path(text)) for role, text in self.data.items()},
+            libraries=library_versions(["smtnmt", *self.options.traits.libraries]),
+            files={path.relative_to(out).as_posix(): Fingerprint.of(path) for path in files},
+        ).write(out)

@@ -1,0 +1,109 @@
+"""The steps that train a phrase-based system."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from smtnmt.base.files import read_batches, read_lines, write_lines
+from smtnmt.engine import Context, Input, Step
+from smtnmt.model.phrase_based import open_model
+from smtnmt.smt.decoder import Feature
+from smtnmt.smt.options import (
+    AlignOptions,
+    GuessingOptions,
+    PhraseOptions,
+    SearchOptions,
+    TuningOptions,
+)
+from smtnmt.smt.tuning.tuner import tune
+from smtnmt.steps.data import Parallel
+from smtnmt.text.bpe import CONTINUES
+from smtnmt.text.tokenise import invariant
+from smtnmt.text.transform import TokenCache
+
+FEATURES, CURVE = "features.json", "bleu.json"  # What tuning writes: the weights, and BLEU by round.
+
+
+def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> None:
+    (out / FEATURES).write_text(json.dumps([asdict(feature) for feature in features]))
+    (out / CURVE).write_text(json.dumps(curve))
+
+
+# NumPy is imported where it is used, since a run that finds its steps cached has no need of it.
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Align(Step):
+    version = 2
+    threaded = True
+
+    corpus: Parallel
+    options: AlignOptions
+
+    def memory(self, input_bytes: int) -> int:
+        return (256 << 20) + 16 * input_bytes
+
+    def run(self, context: Context) -> None:
+        from smtnmt.smt.align.aligner import align
+
+        with (context.out / "links").open("wb") as file:
+            file.writelines(
+                align(*self.corpus.paths(context), self.options, context.resources, progress=context.progress)
+            )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TransposeLinks(Step):
+    links: Input
+
+    def run(self, context: Context) -> None:
+        swap = TokenCache(lambda link: "-".join(link.split("-")[::-1]))
+        batches = map(swap.map_lines, read_batches(context.path(self.links)))
+        write_lines(context.out / "links", (line for batch in batches for line in batch))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BuildTable(Step):
+    version = 2
+    threaded = True
+
+    corpus: Parallel
+    links: Input
+    options: PhraseOptions
+    keep_invariants: bool
+
+    def memory(self, input_bytes: int) -> int:
+        return (256 << 20) + 40 * input_bytes
+
+    def run(self, context: Context) -> None:
+        from smtnmt.smt.phrases import build_table
+
+        files = *self.corpus.paths(context), context.path(self.links), context.out / "table"
+        kept = invariant if self.keep_invariants else None
+        build_table(*files, self.options, context.resources, invariant=kept, progress=context.progress)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tune(Step):
+    version = 2
+    threaded = True
+
+    files: Mapping[str, Input]
+    corpus: Parallel
+    search: SearchOptions
+    views: tuple[str, ...]
+    guessing: GuessingOptions
+    options: TuningOptions
+    seed: int
+    subwords: bool
+
+    def memory(self, input_bytes: int) -> int:
+        return (1 << 30) + input_bytes
+
+    def run(self, context: Context) -> None:
+        model = open_model(
+            {name: context.path(file) for name, file in self.files.items()}, self.search, self.views, self.guessing
+        )
+        sources, references = (list(read_lines(path)) for path in self.corpus.paths(context))
+        threads, joiner = context.resources.threads, CONTINUES if self.subwords else ""
+        tuned = tune(model, sources, references, self.options, self.seed, threads, context.progress, joiner)
+        write_tuning(context.out, tuned.model.features, tuned.bleu)

@@ -1,0 +1,108 @@
+"""From clean, tokenised text to what a translator trains on, with the pipelines that do the same to new text.
+
+Each transform is a step that makes it, and a step for each text that it changes. So systems whose pipelines start alike
+share those steps.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import join_files, read_batches, read_blocks
+from smtnmt.engine import Context, Input, Step
+from smtnmt.model.options import TokeniserName
+from smtnmt.steps.cleaning import TEXT, tokenising, write_forward
+from smtnmt.steps.data import Parallel, pair_paths
+from smtnmt.text.bpe import Segmenter
+from smtnmt.text.moses import MosesTruecaser
+from smtnmt.text.pipeline import Pipeline
+from smtnmt.text.replace import Replacer
+from smtnmt.text.truecase import Truecaser
+
+
+def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]]:
+    return (batch for text in texts for batch in read_batches(context.path(text)))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LearnTruecaser(Step):
+    libraries = ("sacremoses",)
+
+    texts: tuple[Input, ...]
+    tokeniser: TokeniserName
+
+    def run(self, context: Context) -> None:
+        learn = MosesTruecaser.learn if self.tokeniser == "moses" else Truecaser.learn
+        Pipeline([learn(batches_of(context, self.texts))]).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MakeReplacer(Step):
+    rules: Mapping[str, str]
+
+    def run(self, context: Context) -> None:
+        Pipeline([Replacer(self.rules)]).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LearnBpe(Step):
+    libraries = ("subword-nmt",)
+
+    texts: tuple[Input, ...]
+    merges: int
+
+    def memory(self, input_bytes: int) -> int:
+        return (512 << 20) + 4 * input_bytes
+
+    def run(self, context: Context) -> None:
+        Pipeline([Segmenter.learn(batches_of(context, self.texts), self.merges)]).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ApplyLearned(Step):
+    text: Input
+    pipeline: Input
+
+    def run(self, context: Context) -> None:
+        write_forward(Pipeline.load(context.path(self.pipeline)), context.path(self.text), context.out / TEXT)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class JoinPipeline(Step):
+    language: str | None  # Whose tokeniser goes first.
+    tokeniser: TokeniserName
+    transforms: tuple[Input, ...]
+
+    def run(self, context: Context) -> None:
+        parts = [tokenising(self.language, self.tokeniser)] if self.language else []
+        parts += (Pipeline.load(context.path(part)) for part in self.transforms)
+        Pipeline(transform for part in parts for transform in part.transforms).save(context.out)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MeasureExpansion(Step):
+    words: Mapping[str, tuple[Input, ...]]
+    pieces: Mapping[str, tuple[Input, ...]]
+
+    def run(self, context: Context) -> None:
+        def tokens(texts: tuple[Input, ...]) -> int:
+            blocks = (block for text in texts for block in read_blocks(context.path(text)))
+            return max(1, sum(block.count(" ") + block.count("\n") for block in blocks))
+
+        shares = {name: 100 * tokens(self.pieces[name]) / tokens(texts) for name, texts in self.words.items()}
+        (context.out / "expansion.json").write_text(json.dumps(shares))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class JoinCorpora(Step):
+    corpora: tuple[Parallel, ...]
+
+    def run(self, context: Context) -> None:
+        for side, out in enumerate(pair_paths(context.out, "train.")):
+            join_files((corpus.paths(context)[side] for corpus in self.corpora), out)
+            if not out.stat().st_size:
+                raise CorpusError(
+                    "No training pair is left: each is empty, too long, or also in a dev or test set. "
+                    "Add data, raise text.max_tokens, or set text.drop_held_out=false."
+                )

@@ -1,1 +1,0 @@
-"""The steps, and how each kind of system is composed of them."""
