@@ -28,6 +28,7 @@ from smtnmt.smt.native import require_programs
 
 
 def inventory(tools: Tools, store: Store, resources: Resources) -> dict[str, str]:
+    """What is installed on this machine, by name."""
     trainers = {name: find_trainer(name) for name in TRAINERS}
     return {
         "smtnmt": library_version("smtnmt"),

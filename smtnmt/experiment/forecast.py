@@ -18,7 +18,7 @@ def _duration(seconds: float) -> str:
 
 
 def forecast(steps: Iterable[Step], words: int | None, threads: int, size: str) -> list[str]:
-    """A line if they will be long without a GPU. `words` are those of the target side, if they are known yet."""
+    """A note on how long the trainings take without a GPU, if that is long. `words` are the target side's."""
     trainings = {step.lineage: step for step in steps if isinstance(step, TrainNetwork)}.values()
     if not trainings:
         return []

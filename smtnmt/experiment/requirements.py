@@ -10,6 +10,7 @@ from smtnmt.smt.native import require_programs
 
 
 def unmet(checks: Iterable[Callable[[], object]]) -> Iterator[str]:
+    """The messages of those checks that fail."""
     for check in checks:
         try:
             check()

@@ -23,6 +23,7 @@ _ADVICE = "Copy the whole model folder again, or rerun its recipe."
 
 
 def network(number: int, right_to_left: bool) -> str:
+    """The name of a network's folder within a model's."""
     return f"{'right-to-left' if right_to_left else 'left-to-right'}-{number}"
 
 
@@ -48,7 +49,7 @@ class Fingerprint(Settings):
 
     @classmethod
     def of(cls, path: Path) -> Fingerprint:
-        """Covers every byte of a file of up to 256 MiB, and that much, evenly spread, of a larger one."""
+        """Digests every byte of a file of up to 256 MiB, and that much, evenly spread, of a larger one."""
         size, digest, block = path.stat().st_size, xxhash.xxh3_128(), memoryview(bytearray(_BLOCK))
         with path.open("rb") as file:
             for start in range(0, size, max(_BLOCK, -(-size // _MOST_BLOCKS))):

@@ -34,6 +34,8 @@ TokeniserName = Literal["smtnmt", "moses"]
 
 
 class TextOptions(Settings):
+    """How text is tokenised, cleaned and segmented."""
+
     tokeniser: TokeniserName = Field("smtnmt", description="Whose tokeniser and truecaser prepare the text.")
     truecase: bool = Field(True, description="Whether a sentence's first word takes its usual case.")
     replace: _Rules = Field(
@@ -48,16 +50,22 @@ class TextOptions(Settings):
 
 
 class MosesOptions(Settings):
+    """Settings that only `engine: moses` has."""
+
     pop_limit: int = Field(400, ge=1, description="Of Moses' cube pruning, which takes the place of our stacks.")
 
 
 class PhonemeOptions(Settings):
+    """Whether and how a neural system translates through IPA."""
+
     enabled: bool = Field(False, description="Whether a neural system translates through IPA, as one multiway network.")
     text_path: bool = Field(False, description="Whether source text to target text is a third path and training pair.")
     groups: _Rules = Field({}, description="Phonemes to treat as one: a rule file, or a mapping such as `{ɦ: x}`.")
 
 
 class RerankOptions(Settings):
+    """Which systems rescore this one's n-best lists, and with what weights."""
+
     systems: OneOrMore = Field((), description="Neural systems of the recipe that rescore this one's n-best lists.")
     weights: Literal["equal", "tuned"] | dict[str, float] = Field(
         "equal", description="`equal`, `tuned` by MERT, or a mapping from `first_pass`, `words` and the scorers' names."
@@ -65,6 +73,8 @@ class RerankOptions(Settings):
 
 
 class SystemOptions(Settings):
+    """All settings of one system, as a recipe gives them and a model's manifest records them."""
+
     translator: Literal[*TRANSLATORS] = Field("phrase-based", description="The kind of system.")  # type: ignore[valid-type]
     engine: Literal["smtnmt", "moses"] = Field("smtnmt", description="Whose programs extract, tune and decode.")
     seed: int = Field(1, ge=0, description="Settles every random choice: held-out sets, the dev split, training.")

@@ -19,7 +19,7 @@ def starting_weights(options: SystemOptions) -> dict[str, float]:
 
 
 def add_scores(sources: Sequence[str], lists: Lists, scorers: Mapping[str, Scorer]) -> list[list[Hypothesis]]:
-    """Each hypothesis gains a feature for each scorer, one for its score so far, and one for its length."""
+    """Adds to each hypothesis a feature for each scorer, one for its score so far, and one for its length."""
     pairs = [(source, each.text) for source, found in zip(sources, lists, strict=True) for each in found]
     columns = {name: iter(scorer(*zip(*pairs, strict=True)) if pairs else []) for name, scorer in scorers.items()}
 

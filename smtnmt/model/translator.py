@@ -1,4 +1,4 @@
-"""The door for kinds of translators: what one must offer, and the registry."""
+"""The `Translator` protocol, and the registry of the kinds of translators."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -51,4 +51,5 @@ class Translator(Protocol):
 
 
 def find_translator(name: str) -> type[Translator]:
+    """Imports the kind of translator that the setting `translator` names."""
     return cast(type[Translator], resolve_name(f"smtnmt.model.{TRANSLATORS[name]}:TRANSLATOR"))

@@ -1,4 +1,4 @@
-"""The two doors of the neural layer: a `Backend` runs networks, and a `Trainer` makes them."""
+"""The protocols of the neural layer: a `Backend` runs networks, and a `Trainer` makes them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -75,4 +75,5 @@ class Trainer(Protocol):
 
 
 def find_trainer(name: str) -> Trainer:
+    """Imports the trainer that `neural.trainer` names."""
     return cast(Trainer, resolve_name(TRAINERS[name]))

@@ -25,6 +25,7 @@ def tags(start: str, end: str) -> str:
 
 
 def paths(text_path: bool) -> dict[str, tuple[str, ...]]:
+    """The ways from the source to the target text, by the names that results show."""
     ways = [(SOURCE_IPA, TARGET_TEXT), (SOURCE_IPA, TARGET_IPA, TARGET_TEXT), *[(SOURCE_TEXT, TARGET_TEXT)] * text_path]
     return {" > ".join(way): way for way in ways}
 

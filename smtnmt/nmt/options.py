@@ -31,10 +31,13 @@ def _allowed(options: dict[str, MarianValue]) -> dict[str, MarianValue]:
 
 
 def is_prenorm(marian: dict[str, MarianValue]) -> bool:
+    """Whether Marian's options make a transformer that normalises before each layer, and not after."""
     return "n" in marian.get("transformer-preprocess", "") or "prenorm" in str(marian.get("task"))
 
 
 class NetworkOptions(Settings):
+    """A network's architecture."""
+
     type: Literal["transformer", "rnn"] = Field("transformer", description="The architecture.")
     layers: int = Field(2, ge=1, le=100, description="Of the encoder, and of the decoder.")
     width: int = Field(128, ge=8, le=16_384, multiple_of=2, description="Of the embeddings.")
@@ -50,6 +53,8 @@ class NetworkOptions(Settings):
 
 
 class TrainingOptions(Settings):
+    """How a network is trained."""
+
     epochs: int = Field(50, ge=1, description="Most passes over the data.")
     updates: int = Field(38_000, ge=1, description="Most updates.")
     batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, on average and over all devices.")
@@ -70,6 +75,8 @@ class TrainingOptions(Settings):
 
 
 class NeuralOptions(Settings):
+    """A neural system's vocabulary, its networks, and how they are searched."""
+
     # Models of format 1 name no trainer, and are Marian's.
     trainer: Literal[*TRAINERS] = Field(  # type: ignore[valid-type]
         "marian", exclude_if=lambda name: name == "marian", description="Who trains the networks."

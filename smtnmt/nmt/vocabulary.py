@@ -69,7 +69,7 @@ class Vocabulary:
         return [self._names.get(token) or source.slots.get(token, UNKNOWN) for token in target.split()]
 
     def decode(self, names: Iterable[str], source: Encoded) -> list[str]:
-        """Slots that the source does not fill are left out."""
+        """The tokens of a translation. Slots that the source does not fill are left out."""
         filled = {name: token for token, name in source.slots.items() if name != UNKNOWN}
         return [token for name in names if (token := self._tokens.get(name) or filled.get(name))]
 

@@ -21,16 +21,20 @@ TEXT = "text"
 
 
 def tokenising(language: str, tokeniser: TokeniserName) -> Pipeline:
+    """The pipeline from raw text to tokens, with which every system starts."""
     return Pipeline([Normaliser(language), MosesTokeniser(language) if tokeniser == "moses" else Tokeniser(language)])
 
 
 def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
+    """Passes a file through a pipeline."""
     with out.open("wb") as file:
         file.writelines(("\n".join(pipeline.forward(lines)) + "\n").encode() for lines in read_batches(text))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tokenise(Step):
+    """Normalises and tokenises one raw text."""
+
     version = 2
     libraries = ("sacremoses",)
 
@@ -44,7 +48,7 @@ class Tokenise(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Clean(Step):
-    """A row that is faulty on one side leaves all."""
+    """Drops the rows that are empty, too long or held out on any side."""
 
     sides: tuple[Input, ...]
     held_out: tuple[tuple[Input, ...], ...]
@@ -63,6 +67,8 @@ class Clean(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Audit(Step):
+    """Describes the corpora and the sets in `audit.json`, for `data check` and the start of a run."""
+
     version = 2
     libraries = ("py3langid",)
 

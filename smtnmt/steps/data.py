@@ -1,4 +1,4 @@
-"""The raw text of a run: what the user gave, and what is held out where something is absent."""
+"""The steps that hold out and split dev and test sets, and how steps name the sides of a parallel text."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,8 @@ from smtnmt.engine import Context, Input, Output, Step
 
 @dataclass(frozen=True)
 class Parallel:
+    """The two sides of a parallel text, as outputs of steps."""
+
     source: Output
     target: Output
 
@@ -35,6 +37,7 @@ def numbered(folder: Path, count: int, prefix: str = "") -> list[Path]:
 
 
 def pair_paths(folder: Path, prefix: str) -> FilePair:
+    """The files of a parallel text in a step's folder."""
     return folder / f"{prefix}source", folder / f"{prefix}target"
 
 
@@ -57,6 +60,8 @@ class HoldOut(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SplitDev(Step):
+    """Splits a dev set into a tuning set and `devtest`."""
+
     dev: Parallel
     seed: int
 

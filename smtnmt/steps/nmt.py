@@ -29,6 +29,8 @@ def runtime_of(context: Context, own_build: File | None) -> Runtime:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnVocabulary(Step):
+    """Collects the tokens of both sides that a network is to know."""
+
     corpus: Parallel
     min_count: int
 
@@ -39,6 +41,8 @@ class LearnVocabulary(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Encode(Step):
+    """Joins corpora, writes them in a vocabulary's names, and counts their tokens."""
+
     version = 2
 
     vocabulary: Input
@@ -52,7 +56,7 @@ class Encode(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PlanTraining(Step):
-    """A step of its own, so that a training that is too short is refused before it waits for a GPU."""
+    """Fits the schedule to the corpus. A training that is too short is so refused before it waits for a GPU."""
 
     corpus: Input
     options: TrainingOptions
@@ -64,6 +68,8 @@ class PlanTraining(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TrainNetwork(Step):
+    """Trains one network on encoded text."""
+
     accelerated = long = True
     grace_seconds = 60
 
@@ -104,6 +110,8 @@ class TrainNetwork(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ConvertNetwork(Step):
+    """Makes a network's folder: the trainer's files, and its conversion for CTranslate2 where that can run it."""
+
     libraries = ("ctranslate2",)
 
     network: Input
@@ -125,7 +133,7 @@ class ConvertNetwork(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BackTranslate(Step):
-    """Each finished shard is a checkpoint."""
+    """Translates monolingual text with a reverse network. Each finished shard is a checkpoint."""
 
     accelerated = long = True
 

@@ -14,6 +14,8 @@ from smtnmt.model.options import SystemOptions
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PackModel(Step):
+    """Gathers a system's files into a model folder, and writes its manifest."""
+
     libraries = ("smtnmt",)
 
     languages: tuple[str, str]

@@ -1,4 +1,4 @@
-"""The text of the multiway system: both languages as text and as IPA, in tagged pairs."""
+"""The steps that write text in IPA, and tag the training pairs of a multiway network."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,6 +17,8 @@ _LEAST_COVERAGE, _GOOD_COVERAGE = 0.1, 0.95
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Transcribe(Step):
+    """Learns a transform into IPA from espeak-ng."""
+
     libraries = ("espeakng-loader",)
 
     texts: tuple[Input, ...]
@@ -28,6 +30,8 @@ class Transcribe(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ReadLexicon(Step):
+    """Makes a transform into IPA from the user's pronunciation lexicon."""
+
     version = 2
 
     lexicon: Input
@@ -48,6 +52,8 @@ class ReadLexicon(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TagPairs(Step):
+    """Joins corpora into one, with tags before each source line that say which it came from."""
+
     corpora: Mapping[str, Parallel]  # By their tags.
 
     def run(self, context: Context) -> None:

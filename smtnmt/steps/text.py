@@ -1,8 +1,4 @@
-"""From clean, tokenised text to what a translator trains on, with the pipelines that do the same to new text.
-
-Each transform is a step that makes it, and a step for each text that it changes. So systems whose pipelines start alike
-share those steps.
-"""
+"""The steps that learn text transforms, apply them, and join corpora and pipelines."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -22,11 +18,14 @@ from smtnmt.text.truecase import Truecaser
 
 
 def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]]:
+    """The lines of several texts, in batches."""
     return (batch for text in texts for batch in read_batches(context.path(text)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnTruecaser(Step):
+    """Learns the usual case of words, as a pipeline of one transform."""
+
     libraries = ("sacremoses",)
 
     texts: tuple[Input, ...]
@@ -39,6 +38,8 @@ class LearnTruecaser(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MakeReplacer(Step):
+    """Saves respelling rules as a pipeline of one transform."""
+
     rules: Mapping[str, str]
 
     def run(self, context: Context) -> None:
@@ -47,6 +48,8 @@ class MakeReplacer(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnBpe(Step):
+    """Learns BPE merges, as a pipeline of one transform."""
+
     libraries = ("subword-nmt",)
 
     texts: tuple[Input, ...]
@@ -61,6 +64,8 @@ class LearnBpe(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ApplyLearned(Step):
+    """Passes one text through a saved pipeline."""
+
     text: Input
     pipeline: Input
 
@@ -70,6 +75,8 @@ class ApplyLearned(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class JoinPipeline(Step):
+    """Joins saved pipelines into the one that a model uses."""
+
     language: str | None  # Whose tokeniser goes first.
     tokeniser: TokeniserName
     transforms: tuple[Input, ...]
@@ -82,6 +89,8 @@ class JoinPipeline(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MeasureExpansion(Step):
+    """Measures each corpus's length after BPE, as a percentage of that before."""
+
     words: Mapping[str, tuple[Input, ...]]
     pieces: Mapping[str, tuple[Input, ...]]
 
@@ -96,6 +105,8 @@ class MeasureExpansion(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class JoinCorpora(Step):
+    """Concatenates parallel corpora."""
+
     corpora: tuple[Parallel, ...]
 
     def run(self, context: Context) -> None:

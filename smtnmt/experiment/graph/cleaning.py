@@ -24,6 +24,7 @@ class CleanText:
 
 
 def clean_text(data: Data, options: TextOptions) -> CleanText:
+    """The steps that tokenise all texts, clean the corpora, and audit both."""
     given = data.given
     languages = given.source, given.target
 
@@ -73,7 +74,7 @@ def clean_text(data: Data, options: TextOptions) -> CleanText:
 def tuning_texts(
     tune: Parallel, scored: Sequence[Parallel], max_tokens: int
 ) -> tuple[dict[str, Output], dict[str, Output]]:
-    """Each side's entries for a `CleanText`. All texts are tokenised."""
+    """Each side's tuning set for a `CleanText`: whole, and as it may be trained on. All texts are tokenised."""
     held_out = tuple(pair.source for pair in scored), tuple(pair.target for pair in scored)
     kept = Parallel.of(
         Clean(label="clean tune", sides=(tune.source, tune.target), held_out=held_out, max_tokens=max_tokens)
@@ -82,4 +83,5 @@ def tuning_texts(
 
 
 def tokenise(name: str, text: Input, language: str, tokeniser: TokeniserName) -> Output:
+    """The step that tokenises one text, as its output."""
     return Tokenise(label=f"tokenise {name}.{language}", text=text, language=language, tokeniser=tokeniser).output(TEXT)

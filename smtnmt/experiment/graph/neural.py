@@ -23,6 +23,7 @@ _SEEDS_OF_A_SYSTEM = 100
 
 
 def checks(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[Check]:
+    """What a neural system needs installed."""
     found: list[Check] = [partial(require, "ctranslate2", "A neural system")]
     if not tools.own_build:
         found.append(find_trainer(options.neural.trainer).require)
@@ -30,6 +31,7 @@ def checks(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str
 
 
 def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions, tools: Tools) -> Parts:
+    """The steps that train a system's networks, and any reverse one for back-translation."""
     if options.phonemes.enabled:
         text, files = prepare_multiway(clean, given.lexicons, options)
     else:

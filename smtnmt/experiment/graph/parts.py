@@ -50,4 +50,5 @@ class TranslatorGraph(Protocol):
 
 
 def graph_of(options: SystemOptions) -> TranslatorGraph:
+    """Imports the module that trains a system's kind of translator."""
     return cast(TranslatorGraph, resolve_name(f"{__package__}.{TRANSLATORS[options.translator]}"))

@@ -17,7 +17,7 @@ from smtnmt.steps.text import MakeReplacer
 def prepare_multiway(
     clean: CleanText, lexicons: Mapping[str, Input], options: SystemOptions
 ) -> tuple[PreparedText, dict[str, Input]]:
-    """The text, and the further pipelines by their names in a model folder."""
+    """The training text of a multiway network, and its further pipelines by their names in a model folder."""
     source, target = prepare_words(clean, options.text)
     target = replace(target, texts={name: target.texts[name] for name in source.texts})
 

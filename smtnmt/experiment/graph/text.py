@@ -25,6 +25,8 @@ from smtnmt.steps.text import (
 
 @dataclass(frozen=True)
 class PreparedText:
+    """What a translator trains and tunes on, and the pipelines that do the same to new text."""
+
     languages: tuple[str, str]
     source_pipeline: Input
     target_pipeline: Input
@@ -78,7 +80,7 @@ class Side:
         return self.through("truecase", LearnTruecaser(label=label, texts=self.training, tokeniser=self.tokeniser))
 
     def pipeline(self, raw: bool = True) -> Output:
-        """One that takes `raw` text tokenises it first."""
+        """The transforms so far as one pipeline. If it takes `raw` text, it tokenises that first."""
         label = f"pipeline {self.stage} {self.language}"
         language = self.language if raw else None
         return JoinPipeline(
@@ -91,7 +93,7 @@ class Side:
 
 
 def prepare_words(clean: CleanText, options: TextOptions) -> tuple[Side, Side]:
-    """Both languages short of any BPE."""
+    """Both languages after truecasing and respelling, and before any BPE."""
     source = Side(clean.languages[0], options.tokeniser, clean.source)
     target = Side(clean.languages[1], options.tokeniser, clean.target)
     if options.truecase:
@@ -102,6 +104,7 @@ def prepare_words(clean: CleanText, options: TextOptions) -> tuple[Side, Side]:
 
 
 def with_bpe(source: Side, target: Side, merges: int) -> tuple[Side, Side]:
+    """Both languages after a joint BPE."""
     codes = LearnBpe(
         label=f"learn {merges:,} merges after {source.stage}", texts=source.training + target.training, merges=merges
     )
@@ -109,11 +112,13 @@ def with_bpe(source: Side, target: Side, merges: int) -> tuple[Side, Side]:
 
 
 def join_corpora(source: Side, target: Side) -> Parallel:
+    """All parallel corpora as one."""
     pairs = tuple(Parallel(text, target.texts[name]) for name, text in source.corpora.items())
     return Parallel.of(JoinCorpora(label=f"join corpora after {source.stage}", corpora=pairs), "train.")
 
 
 def prepare_text(clean: CleanText, options: TextOptions) -> PreparedText:
+    """The steps from clean tokens to a translator's training text."""
     source, target = prepare_words(clean, options)
     expansion = None
     if options.bpe_merges:

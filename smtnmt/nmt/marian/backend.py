@@ -111,7 +111,7 @@ class _Decoder:
 
 
 def _clean_up_after(owner: object, clean_up: Callable[[], None]) -> None:
-    """When `owner` or this process ends, and not when a forked child does."""
+    """Calls `clean_up` when `owner` or this process ends, and not when a forked child does."""
     pid = os.getpid()
     weakref.finalize(owner, lambda: clean_up() if os.getpid() == pid else None)
 

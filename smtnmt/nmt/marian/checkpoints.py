@@ -1,4 +1,4 @@
-"""Marian writes a checkpoint as several files, in place. This keeps a whole one beside them."""
+"""A whole copy of Marian's checkpoint, which Marian itself writes as several files, in place."""
 
 import shutil
 import zipfile
@@ -28,6 +28,8 @@ def _whole_state(folder: Path) -> _State | None:
 
 
 class Checkpoints:
+    """The folder `live`, in which Marian saves, and a copy of its latest finished save."""
+
     def __init__(self, folder: Path) -> None:
         """Makes `live`, where Marian is to work, hold the latest whole checkpoint or none."""
         self.live, self._copy, self._kept = (folder / name for name in ("live", "copy", "kept"))
@@ -40,7 +42,7 @@ class Checkpoints:
         self.keep()
 
     def keep(self) -> None:
-        """Call it now and then. It copies `live` if that is new and whole, and stays so meanwhile."""
+        """Copies `live` if it holds a new and whole save, and stays so meanwhile. Call it now and then."""
         state = _whole_state(self.live)
         if state is None or state == self._seen:
             return

@@ -16,6 +16,7 @@ _CONFIG = "special:model.yml"
 
 
 def write_vocabulary(vocabulary: Vocabulary, path: Path) -> Path:
+    """Writes a vocabulary as Marian reads it, and returns `path`."""
     path.write_text("".join(f"{name}: {number}\n" for number, name in enumerate(vocabulary.names())))
     return path
 
@@ -32,7 +33,7 @@ def read_config(model: Path) -> dict[str, Any]:
 
 
 def _marians_positions(width: int) -> Any:
-    """CTranslate2's own table has other frequencies, and it would use that without a word."""
+    """Marian's table of position encodings. CTranslate2 would silently use one with other frequencies."""
     import numpy as np
 
     frequencies = np.exp(np.arange(width // 2) * -np.log(10_000) / (width / 2 - 1))

@@ -31,6 +31,7 @@ def _to_stderr(line: str) -> None:
 
 
 def location() -> Path:
+    """The environment's folder, in the user's data folder."""
     import platformdirs
 
     return platformdirs.user_data_path("smtnmt").absolute() / f"marian-{VERSION}"
@@ -42,6 +43,7 @@ def is_installed() -> bool:
 
 
 def status() -> str:
+    """What `doctor` says of Marian."""
     if is_installed():
         return f"{VERSION}, in {location()}"
     return f"not installed; its first use, or `smtnmt setup marian`, installs it ({_SIZE})"
@@ -54,6 +56,7 @@ def command() -> list[str]:
 
 
 def require() -> None:
+    """Raises ToolError on a platform for which pymarian has no wheel."""
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise ToolError(
             "Training a network, or running an ensemble or an RNN, needs Marian, and pymarian has wheels only for "
@@ -109,7 +112,7 @@ def _make(folder: Path, tell: Tell) -> None:
 
 
 def _install_pymarian(environment: Path, tell: Tell) -> None:
-    """With our own pip, so that the user's index settings hold."""
+    """Installs pymarian with our own pip, so that the user's index settings hold."""
     if (settings := Path(sys.prefix, "pip.conf")).exists():
         (environment / settings.name).symlink_to(settings)
     pip = [sys.executable, "-P", "-m", "pip", "--python", str(_python_in(environment)), "install", *LIBRARIES]
@@ -142,7 +145,7 @@ def _install_pymarian(environment: Path, tell: Tell) -> None:
 
 
 def _find_python(data: Path, tell: Tell) -> Path:
-    """One that is installed, or else one that uv fetches into the data folder."""
+    """A Python for pymarian: one that is installed, or else one that uv fetches into the data folder."""
     if found := _first_working(_candidates(data)):
         return found
     try:
@@ -162,7 +165,7 @@ def _find_python(data: Path, tell: Tell) -> Path:
 
 
 def _candidates(data: Path) -> Iterator[Path]:
-    """On PATH, and where pyenv and uv keep theirs."""
+    """Where such a Python may be: on PATH, and where pyenv and uv keep theirs."""
     import platformdirs
 
     name = f"python{_PYTHON}"
@@ -173,7 +176,7 @@ def _candidates(data: Path) -> Iterator[Path]:
 
 
 def _first_working(candidates: Iterator[Path]) -> Path | None:
-    """The program itself, where a candidate is a shim or belongs to a virtual environment, which may not last."""
+    """The real program behind the first candidate that runs. A shim or a virtual environment may not last."""
     probe = f"import sys, venv; assert sys.implementation.cache_tag == 'cpython-{_PYTHON.replace('.', '')}'; "
     probe += "print(sys._base_executable)"
     for candidate in candidates:
@@ -189,5 +192,5 @@ def _python_in(environment: Path) -> Path:
 
 
 def _command_in(environment: Path) -> list[str]:
-    """Isolated, so that nothing on our PYTHONPATH or in the working folder stands in for its modules."""
+    """Marian's command. It is isolated, so that nothing on PYTHONPATH stands in for its modules."""
     return [str(_python_in(environment)), "-I", "-m", "pymarian"]

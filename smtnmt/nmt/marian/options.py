@@ -7,6 +7,7 @@ _COOLING_STEPS = 8
 
 
 def marian_options(network: NetworkOptions, options: TrainingOptions, schedule: Schedule) -> dict[str, object]:
+    """The options of `marian train` for an architecture and a schedule, without any file or device."""
     architectures: dict[str, dict[str, object]] = {
         "transformer": {
             "type": "transformer",

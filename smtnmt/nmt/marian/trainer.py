@@ -25,6 +25,7 @@ _CHECKED_PAIRS = 30
 
 
 def open_backend(folders: Sequence[Path], vocabulary: Vocabulary, runtime: Runtime) -> Backend:
+    """Loads the networks in these folders as one ensemble."""
     return MarianBackend([folder / MODEL for folder in folders], vocabulary, runtime)
 
 

@@ -93,7 +93,7 @@ def _follow(marian: subprocess.Popen[str], log: deque[str]) -> Iterator[tuple[in
 
 @contextmanager
 def _supervised(marian: subprocess.Popen[str]) -> Iterator[subprocess.Popen[str]]:
-    """When this process is told to end, Marian first saves. After any other fault it is killed."""
+    """Watches over Marian. If this process is told to end, Marian first saves; after other faults it is killed."""
     previous = signal.signal(signal.SIGTERM, exit_on_signal)
     try:
         with marian:

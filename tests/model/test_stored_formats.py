@@ -10,7 +10,7 @@ from command import lines_of, require_marian, smtnmt
 from smtnmt import format_results, load
 from smtnmt.model.manifest import FORMAT
 
-FIXTURES = Path(__file__).with_name("fixtures")
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture(scope="module", params=range(1, FORMAT + 1))
