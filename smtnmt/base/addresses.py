@@ -8,12 +8,13 @@ _IN_TEXT = re.compile(r"""(://|https?:/+)(\S*[^\s"'.,:;)}\]])""")  # An address 
 
 
 def public_address(url: str) -> str:
+    """A URL without its credentials, query and fragment."""
     scheme, separator, rest = url.partition("://")
     return scheme + separator + _host_and_path(rest)
 
 
 def hide_secrets(text: str) -> str:
-    """The text, with each address in it made public."""
+    """The text, with the credentials, query and fragment taken out of each URL in it."""
     return _IN_TEXT.sub(lambda found: found[1] + _host_and_path(found[2]), text)
 
 

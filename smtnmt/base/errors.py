@@ -1,4 +1,4 @@
-"""Faults that the user can mend. Each message gives the place, the cause and the next action."""
+"""The errors that the user can fix. Each message gives the place, the cause and the next action."""
 
 from smtnmt.base.addresses import hide_secrets
 

@@ -1,4 +1,4 @@
-"""The libraries that only an extra installs."""
+"""Checks for optional libraries, and names the extra that installs each."""
 
 from importlib.util import find_spec
 
@@ -13,6 +13,7 @@ EXTRAS = {
 
 
 def require(library: str, purpose: str, otherwise: str = "") -> None:
+    """Raises an error that says what to install if `library` is missing. `otherwise` may name an alternative."""
     module, extra = EXTRAS[library]
     if find_spec(module) is None:
         raise ToolError(

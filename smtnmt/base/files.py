@@ -1,4 +1,4 @@
-"""The one reader of users' text, and the writers that leave a whole file or none."""
+"""Reads users' text in any encoding and compression, and writes files atomically."""
 
 import codecs
 import os
@@ -75,6 +75,7 @@ def declared_encoding(name: object, charset: str) -> webencodings.Encoding:
 
 
 def decode_piece(decoder: webencodings.IncrementalDecoder, piece: bytes) -> str:
+    """Decodes the next bytes of a stream."""
     # The decoder waits for three bytes in case they are a mark, but a short first line on a pipe wants its answer.
     return str(decoder.decode(piece, final=decoder.encoding is None and len(piece) < 3 and piece.endswith(b"\n")))
 
@@ -82,6 +83,7 @@ def decode_piece(decoder: webencodings.IncrementalDecoder, piece: bytes) -> str:
 def decode_blocks(
     name: object, pieces: Iterable[bytes], encoding: str | webencodings.Encoding, error: type[SmtnmtError] = CorpusError
 ) -> Iterator[str]:
+    """Decodes a stream of bytes into blocks of whole lines, as `read_blocks` gives them. `name` is for messages."""
     if isinstance(encoding, str) and webencodings.lookup(encoding) is None:
         raise error(f"{name}: the encoding {encoding!r} is unknown. Use a name such as utf-8 or windows-1250.")
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
@@ -91,7 +93,7 @@ def decode_blocks(
             lines, line_feed, unfinished = (unfinished + decode_piece(decoder, piece)).rpartition("\n")
             if line_feed:
                 line_number += lines.count("\n") + 1
-                yield _tidy(lines + line_feed)
+                yield _normalise_block(lines + line_feed)
             if len(unfinished) > MAX_LINE_CHARACTERS:
                 raise error(
                     f"{name}, line {line_number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
@@ -107,15 +109,16 @@ def decode_blocks(
     if line_number == 1 and unfinished.count("\r") > 1:
         raise error(f"{name}: its lines end in a carriage return alone. Save it with Unix or Windows line ends.")
     if unfinished.strip("\ufeff"):
-        yield _tidy(unfinished + "\n")
+        yield _normalise_block(unfinished + "\n")
 
 
-def _tidy(block: str) -> str:
-    """Files that were joined keep their byte-order marks at the start of a line."""
+def _normalise_block(block: str) -> str:
+    """Drops the carriage returns of Windows, and the byte-order marks that joined files have at line starts."""
     return (re.sub("(?m)^\ufeff+", "", block) if "\ufeff" in block else block).replace("\r\n", "\n")
 
 
 def split_block(block: str) -> list[str]:
+    """The lines of a block from `read_blocks`, without their ends."""
     return block[:-1].split("\n")
 
 
@@ -125,11 +128,13 @@ def read_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a text file, without their ends."""
     for batch in read_batches(path, encoding):
         yield from batch
 
 
 def require_equal_lines(first: object, first_count: int, second: object, second_count: int) -> None:
+    """Raises an error that names both files if their numbers of lines differ."""
     if first_count != second_count:
         raise CorpusError(
             f"{first} has {first_count:,} lines but {second} has {second_count:,}. "
@@ -139,7 +144,7 @@ def require_equal_lines(first: object, first_count: int, second: object, second_
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A binary file that takes the place of `path` only if the block ends without an error."""
+    """Opens a binary file that takes the place of `path` only if the block ends without an error."""
     if path.is_dir() or path == STDIN:
         raise SmtnmtError(f"{path} cannot be written as a file. Give the name of a file.")
     partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
@@ -156,7 +161,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def link_or_copy(stored: AnyPath, new: AnyPath) -> None:
-    """For a file that never changes, a link is as good as a copy."""
+    """Makes a hard link to a file that never changes, or a copy where a link is impossible."""
     try:
         os.link(stored, new)
     except OSError:
@@ -164,6 +169,7 @@ def link_or_copy(stored: AnyPath, new: AnyPath) -> None:
 
 
 def join_files(parts: Iterable[Path], out: Path) -> None:
+    """Concatenates files into `out`."""
     with out.open("wb") as joined:
         for part in parts:
             with part.open("rb") as file:
@@ -171,5 +177,6 @@ def join_files(parts: Iterable[Path], out: Path) -> None:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Writes lines as UTF-8. The file is replaced whole or not at all."""
     with replacing(path) as file:
         file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)

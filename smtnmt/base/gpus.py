@@ -16,6 +16,7 @@ CUBLAS = "libcublas.so.12"
 
 @cache
 def _installed() -> int:
+    """The number of GPUs that `nvidia-smi` lists."""
     try:
         listed = run_program([program, "--list-gpus"]) if (program := shutil.which("nvidia-smi")) else ""
     except ToolError:
@@ -24,7 +25,7 @@ def _installed() -> int:
 
 
 def visible_gpus() -> tuple[str, ...]:
-    """As `CUDA_VISIBLE_DEVICES` would name them. Like CUDA, it reads that list up to the first entry that is no GPU."""
+    """The usable GPUs, by their names in `CUDA_VISIBLE_DEVICES`. As in CUDA, an invalid entry ends that list."""
     numbers = tuple(map(str, range(_installed())))
     if not numbers or VISIBLE not in os.environ:
         return numbers
@@ -33,7 +34,7 @@ def visible_gpus() -> tuple[str, ...]:
 
 
 def cublas_warning() -> str | None:
-    """What to tell the user if there is a GPU, but not the library that CTranslate2 loads for it and does not bring."""
+    """A warning if there is a GPU but no cuBLAS, which CTranslate2 needs and does not bring; otherwise None."""
     if not visible_gpus():
         return None
     try:
@@ -47,14 +48,12 @@ def cublas_warning() -> str | None:
 
 
 def choose_gpus(device: str) -> tuple[int, ...]:
-    """Positions among the visible GPUs. `auto` is the first, if there is one."""
+    """The positions among the visible GPUs that `--device` names: none for the CPU. `auto` takes the first, if any."""
     if not (found := re.fullmatch(r"auto|cpu|(?:cuda|gpu)(?::(\d+))?", device)):
         raise SmtnmtError(f"There is no device {device}. Choose auto, cpu, cuda or cuda:N.")
     count, number = 0 if device == "cpu" else len(visible_gpus()), int(found[1] or 0)
     if number < count:
         return (number,)
-    if device not in ("auto", "cpu"):
-        raise SmtnmtError(
-            f"The device is {device}, but {count} GPUs are visible. Check {VISIBLE}, or use --device cpu."
-        )
-    return ()
+    if device in ("auto", "cpu"):
+        return ()
+    raise SmtnmtError(f"The device is {device}, but {count} GPUs are visible. Check {VISIBLE}, or use --device cpu.")

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,11 +14,13 @@ from smtnmt.base.errors import RecipeError
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _DEFAULT_MEMORY_SHARE = 0.8
-_MOST_THREADS = 1024
+_MAX_THREADS = 1024
 
 
 @dataclass(frozen=True)
 class Resources:
+    """The budget of a run, or the part of it that one step is granted."""
+
     threads: int
     memory: int  # bytes
     tmp: Path
@@ -36,28 +39,21 @@ class Resources:
         """Fill in what the user left open: every core, most of the memory, the system's temporary folder."""
         if threads is None:
             threads = available_cores()
-        elif not 1 <= threads <= _MOST_THREADS:
-            raise RecipeError(f"The number of threads is {threads}. Give 1 or more, up to {_MOST_THREADS}.")
+        elif not 1 <= threads <= _MAX_THREADS:
+            raise RecipeError(f"The number of threads is {threads}. Give 1 or more, up to {_MAX_THREADS}.")
         if memory is None:
             memory = int(available_memory() * _DEFAULT_MEMORY_SHARE)
         elif isinstance(memory, str):
             memory = parse_size(memory)
         if gpus_per_training < 1:
             raise RecipeError(f"The number of GPUs for each training is {gpus_per_training}. Give 1 or more.")
-        tmp_is_chosen = tmp is not None
-        if tmp is None:
-            import tempfile
-
-            tmp = tempfile.gettempdir()
-        folder = Path(tmp).expanduser().absolute()
+        folder = Path(tempfile.gettempdir() if tmp is None else tmp).expanduser().absolute()
         folder.mkdir(parents=True, exist_ok=True)
-        return cls(threads, memory, folder, (), gpus_per_training, tmp_is_chosen)
+        return cls(threads, memory, folder, (), gpus_per_training, tmp_is_chosen=tmp is not None)
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:
         """A new folder inside `tmp`, which is removed afterwards."""
-        import tempfile
-
         with tempfile.TemporaryDirectory(prefix="smtnmt-", dir=self.tmp) as folder:
             yield Path(folder).absolute()
 
@@ -103,7 +99,7 @@ def _control_groups(controller: str) -> Iterator[Path]:
 
 
 def _numbers(*files: Path) -> list[int]:
-    """Nothing if a file is absent or says `max`."""
+    """The whole numbers in these files; none if a file is absent or says `max`."""
     try:
         return [int(word) for file in files for word in file.read_text().split()]
     except OSError, ValueError:

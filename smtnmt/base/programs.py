@@ -1,4 +1,4 @@
-"""The one way to run an outside program."""
+"""Runs outside programs, and turns their failures into messages."""
 
 import os
 import signal
@@ -27,20 +27,14 @@ def run_program(
 
     `env` adds to this process's environment. The program is killed if the call is interrupted.
     """
+    environment = {**os.environ, **(env or {})}
     with ExitStack() as files:
         source = files.enter_context(stdin.open("rb")) if stdin else subprocess.DEVNULL
         # A file, not a pipe: Python may miss a signal while it reads a pipe to its end.
         log_file = files.enter_context(tempfile.TemporaryFile())
         sink = files.enter_context(stdout.open("wb")) if stdout else log_file
         try:
-            process = subprocess.run(
-                arguments,
-                stdin=source,
-                stdout=sink,
-                stderr=log_file,
-                cwd=cwd,
-                env={**os.environ, **(env or {})},
-            )
+            process = subprocess.run(arguments, stdin=source, stdout=sink, stderr=log_file, cwd=cwd, env=environment)
         except OSError as cause:
             raise ToolError(
                 f"{arguments[0]} cannot be started: {cause.strerror}. Check that it is installed and executable."
@@ -60,7 +54,7 @@ def failure(program: str | Path, code: int, log: str) -> ToolError:
 
 
 def exit_on_signal(number: int, frame: object) -> None:
-    """A handler that lets `finally` blocks run, and gives the exit code that a shell would."""
+    """A signal handler that lets `finally` blocks run, and exits with the code that a shell would give."""
     raise SystemExit(128 + number)
 
 

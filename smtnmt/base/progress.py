@@ -1,4 +1,4 @@
-"""How long-running functions say how far they are."""
+"""The callback through which long-running functions report their progress."""
 
 from collections.abc import Callable
 

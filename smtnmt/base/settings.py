@@ -8,14 +8,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 
 class Settings(BaseModel):
-    """Parsed once and frozen. An unknown key is an error."""
+    """A group of settings, which is validated once and then frozen. An unknown key is an error."""
 
     # Validators are built when first used, which keeps commands quick to start.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Text(str):
-    """A scalar that brings the folder of its file with it through validation."""
+    """A string from a YAML file that remembers the file's folder, so that a relative path can be resolved."""
 
     folder: Path
 

@@ -10,30 +10,17 @@ import click
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.cli.interrupts import INTERRUPTED, end_soon_after_ctrl_c
 
-_COMMANDS = (
-    "init",
-    "run",
-    "translate",
-    "eval",
-    "curves",
-    "cognates",
-    "data",
-    "doctor",
-    "setup",
-    "cache",
-    "completion",
-    "export",
-    "tokenize",
-    "align",
-    "extract",
-    "lm",
-    "decode",
-    "tune",
-)
+# Each is a module of this package. `--help` lists them in this order.
+_WORKFLOW = ("init", "run", "translate", "eval", "curves", "cognates", "data")
+_MAINTENANCE = ("doctor", "setup", "cache", "completion")
+_MOSES_STAGES = ("export", "tokenize", "align", "extract", "lm", "decode", "tune")
+_COMMANDS = (*_WORKFLOW, *_MAINTENANCE, *_MOSES_STAGES)
 _FORKING = ("run", "eval", "data")  # Their steps are processes, which the engine stops.
 
 
 class _Commands(click.Group):
+    """Imports each subcommand on demand, and turns errors into one message and an exit code."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -55,10 +42,8 @@ class _Commands(click.Group):
             ctx.exit(2)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            click.echo(
-                f"Error: {place}{error.strerror or error}. Check the path, its permissions and the free space.",
-                err=True,
-            )
+            advice = "Check the path, its permissions and the free space."
+            click.echo(f"Error: {place}{error.strerror or error}. {advice}", err=True)
             ctx.exit(2)
 
 

@@ -1,3 +1,5 @@
+"""`smtnmt cache`: lists and prunes the finished steps."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,7 +33,7 @@ def command(context: click.Context, cache: Path | None) -> None:
 @click.option("--steps", "each", is_flag=True, help="A row for each step, and not for each kind.")
 @cache_option
 @click.pass_obj
-def list_steps(outer: Path | None, each: bool, cache: Path | None) -> None:
+def list_steps(group_cache: Path | None, each: bool, cache: Path | None) -> None:
     """Show sizes, and when steps were last used."""
     import time
 
@@ -39,20 +41,15 @@ def list_steps(outer: Path | None, each: bool, cache: Path | None) -> None:
     from smtnmt.engine.pruning import entries
     from smtnmt.evaluation.run_tables import aligned
 
-    store = Store(cache or outer)
+    store = Store(cache or group_cache)
     found = entries(store)
     groups: dict[object, list[Entry]] = {}
     for entry in found:
         groups.setdefault(entry.folder if each else entry.kind, []).append(entry)
-    rows = [
-        [
-            group[0].label if each else group[0].kind,
-            str(len(group)),
-            _megabytes(group),
-            time.strftime("%F %R", time.localtime(group[0].used)),
-        ]
-        for group in sorted(groups.values(), key=lambda group: -sum(entry.size for entry in group))
-    ]
+    rows = []
+    for group in sorted(groups.values(), key=lambda group: -sum(entry.size for entry in group)):
+        last_used = time.strftime("%F %R", time.localtime(group[0].used))
+        rows.append([group[0].label if each else group[0].kind, str(len(group)), _megabytes(group), last_used])
     write_out([aligned([["Step", "Count", "MB", "Last used"], *rows]), ""] if rows else [])
     write_out([f"{store.root} holds {len(found):,} steps in {_megabytes(found)} MB."])
 
@@ -70,7 +67,7 @@ def list_steps(outer: Path | None, each: bool, cache: Path | None) -> None:
 @cache_option
 @click.pass_obj
 def prune_steps(
-    outer: Path | None,
+    group_cache: Path | None,
     older_than: float | None,
     max_size: str | None,
     everything: bool,
@@ -84,5 +81,5 @@ def prune_steps(
 
     days = float("-inf") if everything else _DEFAULT_DAYS if older_than is None and not max_size else older_than
     limit = parse_size(max_size) if max_size else None
-    removed = prune(Store(cache or outer), None if days is None else days * _DAY, limit, dry_run)
+    removed = prune(Store(cache or group_cache), None if days is None else days * _DAY, limit, dry_run)
     write_out([f"{'Would remove' if dry_run else 'Removed'} {len(removed):,} steps in {_megabytes(removed)} MB."])

@@ -1,3 +1,5 @@
+"""`smtnmt completion`: prints a shell's completion script."""
+
 import click
 
 from smtnmt.cli.shared import write_out

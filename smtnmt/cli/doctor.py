@@ -1,3 +1,5 @@
+"""`smtnmt doctor`: says what is installed, and what recipes still need."""
+
 from pathlib import Path
 
 import click
@@ -23,5 +25,5 @@ def command(recipes: tuple[Path, ...], moses: Path | None, marian: Path | None, 
     write_out([aligned(list(map(list, inventory(tools, store, resources).items())), labels=2), ""])
     for recipe in recipes or map(Path, shipped_names()):
         needs, downloads = needs_of(recipe, tools, store, resources)
-        state = "not ready" if needs else "ready" + "; its own data is downloaded on first use" * downloads
-        write_out([f"{recipe}: {state}", *(f"  {need}" for need in needs)])
+        ready = "ready; its own data is downloaded on first use" if downloads else "ready"
+        write_out([f"{recipe}: {'not ready' if needs else ready}", *(f"  {need}" for need in needs)])

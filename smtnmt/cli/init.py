@@ -1,3 +1,5 @@
+"""`smtnmt init`: writes a data file and a recipe for the user's corpus."""
+
 from pathlib import Path
 from shlex import quote
 
@@ -8,10 +10,12 @@ from smtnmt.cli.shared import PATH, write_out
 
 class _InitCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """click has no option of one or two values, so a set's only file is named twice."""
+        """Lets --dev and --test take one file or two. click has no such option, so a single file is repeated."""
         filled = []
         for before, word, after in zip(["", *args], args, [*args[1:], "-"], strict=False):
-            filled += [word] * (2 if before in ("--dev", "--test") and after.startswith("-") else 1)
+            filled.append(word)
+            if before in ("--dev", "--test") and after.startswith("-"):
+                filled.append(word)
         return super().parse_args(ctx, filled)
 
 

@@ -1,4 +1,7 @@
-"""Python sees Ctrl-C only between calls into the core, and one such call may take minutes."""
+"""Ends a command promptly after Ctrl-C.
+
+Python sees the signal only between calls into the C++ core, and one such call may take minutes.
+"""
 
 import os
 import signal
@@ -10,7 +13,7 @@ _GRACE_SECONDS = 1.5
 
 
 def end_soon_after_ctrl_c() -> None:
-    """If the command has not tidied up and ended by then, a thread ends it. Not for commands that fork."""
+    """Starts a thread that ends the process if it is still running shortly after Ctrl-C. Not for commands that fork."""
     reader, writer = os.pipe()
     os.set_blocking(writer, False)
     signal.set_wakeup_fd(writer, warn_on_full_buffer=False)

@@ -1,3 +1,5 @@
+"""`smtnmt setup`: installs outside programs ahead of their first use."""
+
 import click
 
 from smtnmt.cli.shared import write_out

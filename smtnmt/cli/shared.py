@@ -1,4 +1,4 @@
-"""What several commands have in common."""
+"""Options and helpers that several commands share."""
 
 import sys
 from collections.abc import Callable, Iterable
@@ -27,13 +27,13 @@ threads_option = click.option("--threads", type=click.IntRange(1), metavar="N", 
 
 
 def complete_recipes(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    """Shipped recipes, and files and folders."""
+    """Shell completion for a recipe: the shipped names, YAML files and folders that begin with `start`."""
     from glob import escape, glob
 
     from smtnmt.recipe.shipped import shipped_names
 
     paths = map(Path, glob(f"{escape(start)}*"))  # noqa: PTH207
-    files = [f"{path}{'/' * path.is_dir()}" for path in paths if path.is_dir() or path.suffix in (".yaml", ".yml")]
+    files = [f"{p}/" if p.is_dir() else str(p) for p in paths if p.is_dir() or p.suffix in (".yaml", ".yml")]
     return [name for name in shipped_names() if name.startswith(start)] + sorted(files)
 
 
@@ -53,7 +53,7 @@ def resource_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def settings_from[Options: Settings](schema: type[Options], **flags: Any) -> Options:
-    """The settings that the flags name. The schema has the defaults and the limits."""
+    """Builds settings from a command's flags. The schema gives the defaults and checks the limits."""
     from pydantic import ValidationError
 
     try:
@@ -64,6 +64,6 @@ def settings_from[Options: Settings](schema: type[Options], **flags: Any) -> Opt
 
 
 def write_out(lines: Iterable[str]) -> None:
-    """UTF-8 whatever the locale, and at once, since a program at the other end may be waiting."""
+    """Writes lines to stdout as UTF-8 whatever the locale, and flushes, since a program may be waiting for them."""
     sys.stdout.buffer.write("".join([f"{line}\n" for line in lines]).encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()

@@ -2,7 +2,7 @@
 
 from smtnmt.engine.planning import PlannedStep, plan
 from smtnmt.engine.publishing import publish, withdraw
-from smtnmt.engine.reporters import LineReporter, Reporter, TerminalReporter, stderr_reporter
+from smtnmt.engine.reporters import Reporter, stderr_reporter
 from smtnmt.engine.results import Results, StepReport
 from smtnmt.engine.scheduler import run_steps
 from smtnmt.engine.step import Context, File, Input, Output, Step, unkeyed
@@ -12,7 +12,6 @@ __all__ = [
     "Context",
     "File",
     "Input",
-    "LineReporter",
     "Output",
     "PlannedStep",
     "Reporter",
@@ -20,7 +19,6 @@ __all__ = [
     "Step",
     "StepReport",
     "Store",
-    "TerminalReporter",
     "plan",
     "publish",
     "run_steps",

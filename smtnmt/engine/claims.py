@@ -15,7 +15,10 @@ _ABANDONED_SECONDS = 7 * 86_400
 
 
 def claim(folder: Path) -> bool:
-    """Makes this process the folder's owner, unless it has one that may be live. Hold the step's lock."""
+    """Makes this process the folder's owner. Returns False if its present owner may be alive.
+
+    The caller must hold the step's lock.
+    """
     link = folder / _OWNER
     if link.is_symlink():
         if may_be_live(folder):
@@ -24,7 +27,7 @@ def claim(folder: Path) -> bool:
     while True:
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            link.symlink_to(_name_of(os.getpid()))
+            link.symlink_to(_process_name(os.getpid()))
             return True
         except FileExistsError:
             return False
@@ -40,14 +43,14 @@ def release(folder: Path) -> None:
 
 
 def may_be_live(folder: Path) -> bool:
-    """Whether it has an owner that runs on this node, or one elsewhere that has written to it within a week."""
+    """Whether the folder's owner is running on this node, or is elsewhere and has written to it within a week."""
     try:
         owner = str((folder / _OWNER).readlink())
     except OSError:
         return False
     process, _, node = owner.partition("@")
     if node == platform.node():
-        return _name_of(int(process.partition("-")[0])) == owner
+        return _process_name(int(process.partition("-")[0])) == owner
     return time.time() - last_change(folder) < _ABANDONED_SECONDS
 
 
@@ -60,8 +63,8 @@ def last_change(folder: Path) -> float:
     return latest
 
 
-def _name_of(pid: int) -> str:
-    """Of a running process; else empty. Its starting time tells it from a later one with the same id."""
+def _process_name(pid: int) -> str:
+    """A name for a running process, or empty if it has ended. It has the start time, since ids are reused."""
     import psutil
 
     with suppress(psutil.Error):

@@ -16,9 +16,9 @@ from smtnmt.engine.slurm import Slurm
 from smtnmt.engine.step import File, Output, Step, in_order, upstream
 from smtnmt.engine.store import Store
 
-_POLL_SECONDS = 0.5, 30  # The pause grows while nothing happens.
-_MOST_DEATHS = 3
-_MOST_SILENT_POLLS = 20
+_POLL_SECONDS = 0.5, 30  # The shortest and longest pause. It grows while nothing happens.
+_MAX_DEATHS = 3
+_MAX_FAILED_CALLS = 20
 
 
 def run_on_cluster(
@@ -29,41 +29,42 @@ def run_on_cluster(
     new_reporter: Callable[[], Reporter],
     keep_going: bool,
 ) -> Results:
-    """A failure never stops the other jobs. Unless it is to `keep_going`, it is raised once they have ended.
+    """Builds the targets, and all that they need, in Slurm jobs.
 
-    Ctrl-C cancels the jobs. They outlive any other end of this process, and its next run takes them over.
+    A failure never stops the other jobs. Unless `keep_going` is set, it is raised once they have ended. Ctrl-C cancels
+    the jobs. They outlive any other end of this process, and its next run takes them over.
     """
     slurm, steps = Slurm(site, store, resources.tmp if resources.tmp_is_chosen else None), in_order(targets)
     run_steps([step for step in steps if step.online], store, resources, new_reporter())
     with closing(new_reporter()) as reporter:
         frontier = Frontier(steps, store, reporter)
         if frontier.open_steps():
-            _Dispatcher(steps, frontier, store, slurm, site, reporter).run()
+            _Dispatcher(steps, frontier, store, slurm, reporter).run()
     if frontier.results.failures and not keep_going:
         raise SmtnmtError(next(iter(frontier.results.failures.values())))
     return frontier.results
 
 
 class _Dispatcher:
-    def __init__(
-        self, steps: list[Step], frontier: Frontier, store: Store, slurm: Slurm, site: Site, reporter: Reporter
-    ) -> None:
+    """Submits jobs and polls Slurm and the store, until every step has finished or failed."""
+
+    def __init__(self, steps: list[Step], frontier: Frontier, store: Store, slurm: Slurm, reporter: Reporter) -> None:
         self._steps = steps
         self._frontier = frontier
         self._store = store
         self._slurm = slurm
-        self._site = site
+        self._site = slurm.site
         self._reporter = reporter
         ours = {step.lineage for step in self._unfinished()}
         self._jobs = {job: lineages for job, lineages in slurm.earlier_jobs().items() if lineages & ours}
         self._failures: dict[str, str] = {}  # By lineage, as are the counts.
         self._restarts: Counter[str] = Counter()
         self._deaths: Counter[str] = Counter()
-        self._silent_polls = self._refusals = 0
+        self._failed_polls = self._refusals = 0
         self._has_submitted = bool(self._jobs)
-        self._reasons: set[tuple[str, str]] = set()
+        self._reported_reasons: set[tuple[str, str]] = set()
         self._saved: dict[str, float] = {}  # When each lineage's checkpoints last changed.
-        self._readers = [step for step in steps if any(isinstance(each, File) for each in step.keyed_inputs.values())]
+        self._file_steps = [step for step in steps if any(isinstance(i, File) for i in step.keyed_inputs.values())]
 
     def run(self) -> None:
         for job in self._jobs:
@@ -77,19 +78,20 @@ class _Dispatcher:
                 ended = self._ended_jobs()
                 changed = self._collect()
                 for job in ended:
-                    self._close(job)
+                    self._handle_ended_job(job)
                 changed |= self._collect()
                 pause = _POLL_SECONDS[0] if changed or ended else min(1.2 * pause, _POLL_SECONDS[1])
         except KeyboardInterrupt:
             self._slurm.cancel(list(self._jobs))
             raise
         except ToolError as error:
-            going_on = f" {len(self._jobs)} jobs go on, and the same command takes them over." * bool(self._jobs)
-            raise ToolError(f"{error}{going_on}") from None
+            if not self._jobs:
+                raise
+            raise ToolError(f"{error} {len(self._jobs)} jobs go on, and the same command takes them over.") from None
 
     def _require_unchanged_files(self) -> None:
-        """Each job reads the user's files anew, and after an edit would build steps that this run does not want."""
-        for step in self._readers:
+        """Cancels the run if an input was edited: each job reads the files anew, and would build the wrong steps."""
+        for step in self._file_steps:
             for path in self._frontier.results.edited_files(step):
                 self._slurm.cancel(list(self._jobs))
                 raise SmtnmtError(f"{path} changed during the run, so its jobs were cancelled. Run again.")
@@ -99,7 +101,7 @@ class _Dispatcher:
         return [step for step in self._steps if not results.has(step) and not results.failure(step.output())]
 
     def _submit(self) -> None:
-        """A long step gets a job once its inputs exist. Short ones go in groups, with the short ones after them."""
+        """Submits what is ready: a job for each long step, and the short steps in groups, with their successors."""
         if len(self._jobs) >= self._site.max_jobs:
             return
         results, unfinished = self._frontier.results, self._unfinished()
@@ -112,35 +114,33 @@ class _Dispatcher:
         last = [step for step in short if step not in read]
         count = min(len(last), -(-len(short) // self._site.steps_per_job))
         groups = [last[len(last) * number // count : len(last) * (number + 1) // count] for number in range(count)]
-        long = {
-            key: step for key, step in self._frontier.open_steps().items() if step.long and step.lineage not in taken
-        }
-        for targets in [*groups, *([step] for step in long.values())][: self._site.max_jobs - len(self._jobs)]:
+        long = [step for step in self._frontier.open_steps().values() if step.long and step.lineage not in taken]
+        for targets in [*groups, *([step] for step in long)][: self._site.max_jobs - len(self._jobs)]:
             try:
                 job = self._slurm.submit(targets, unfinished)
             except ToolError:  # After a first success, it may be a busy controller or a limit on the user's jobs.
-                self._refusals += not self._jobs
-                if not self._has_submitted or self._refusals > _MOST_SILENT_POLLS:
+                if not self._jobs:
+                    self._refusals += 1
+                if not self._has_submitted or self._refusals > _MAX_FAILED_CALLS:
                     raise
                 return
             self._has_submitted, self._refusals = True, 0
             self._jobs[job] = {step.lineage for step in in_order(targets) if not results.has(step)}
-            self._reporter.note(
-                f"job {job}: {targets[0].label if targets[0].long else f'{len(self._jobs[job])} short steps'}"
-            )
+            content = targets[0].label if targets[0].long else f"{len(self._jobs[job])} short steps"
+            self._reporter.note(f"job {job}: {content}")
 
     def _ended_jobs(self) -> list[str]:
         try:
             queued = self._slurm.queued()
         except ToolError:  # A busy controller often fails to answer.
-            self._silent_polls += 1
-            if self._silent_polls > _MOST_SILENT_POLLS:
+            self._failed_polls += 1
+            if self._failed_polls > _MAX_FAILED_CALLS:
                 raise
             return []
-        self._silent_polls = 0
-        for job, reason in queued.items() - self._reasons:
+        self._failed_polls = 0
+        for job, reason in queued.items() - self._reported_reasons:
             if reason and job in self._jobs:
-                self._reasons.add((job, reason))
+                self._reported_reasons.add((job, reason))
                 self._reporter.note(f"job {job}: Slurm holds it back: {reason}. If that lasts, check the site file")
         return [job for job in self._jobs if job not in queued]
 
@@ -159,19 +159,21 @@ class _Dispatcher:
                 changed = settled = True
         return changed
 
-    def _close(self, job: str) -> None:
-        """What the job left undone is sent again, within limits."""
+    def _handle_ended_job(self, job: str) -> None:
+        """Records how a job ended. Its unfinished steps are submitted again, until they reach a limit and fail."""
         lineages, outcome = self._jobs.pop(job), self._slurm.outcome(job)
-        self._failures |= outcome.failures if outcome else {}
-        interrupted = outcome is not None and outcome.interrupted
-        if interrupted:
+        self._failures |= outcome.failures
+        if outcome.interrupted:
             self._reporter.note(f"job {job}: pre-empted or out of time; it goes on from its checkpoints")
         keys = {step.lineage: key for key, step in self._frontier.open_steps().items()}
         for lineage in lineages & keys.keys():
             before, self._saved[lineage] = self._saved.get(lineage, 0), self._store.last_checkpoint(keys[lineage])
-            (self._restarts if interrupted or self._saved[lineage] > before else self._deaths)[lineage] += 1
+            if outcome.interrupted or self._saved[lineage] > before:
+                self._restarts[lineage] += 1
+            else:
+                self._deaths[lineage] += 1
             if self._restarts[lineage] > self._site.restarts:
                 advice = "Raise `time` or `restarts` in the site file."
                 self._failures.setdefault(lineage, f"Its job was stopped {self._restarts[lineage]} times. {advice}")
-            elif self._deaths[lineage] >= _MOST_DEATHS:
+            elif self._deaths[lineage] >= _MAX_DEATHS:
                 self._failures.setdefault(lineage, self._slurm.describe_death(job))

@@ -16,10 +16,12 @@ _SETTLED_NANOSECONDS = 2_000_000_000
 
 
 def digest_json(value: object) -> str:
+    """The digest of a value's JSON form."""
     return xxhash.xxh3_128_hexdigest(json.dumps(value).encode())
 
 
 def digest_file(path: Path) -> str:
+    """The digest of a file's content."""
     state = xxhash.xxh3_128()
     with path.open("rb", buffering=0) as file:
         while block := file.read(1 << 20):
@@ -28,7 +30,7 @@ def digest_file(path: Path) -> str:
 
 
 def digest_tree(digests: Mapping[str, str]) -> str:
-    """One digest for the files that `list_files` names, so a lone file keeps its own."""
+    """One digest for the files that `list_files` names. A single file keeps its own digest."""
     return digests.get(".") or digest_json(sorted(digests.items()))
 
 
@@ -41,18 +43,19 @@ def list_files(root: Path) -> list[str]:
 
 
 def stamp(path: Path) -> list[int]:
-    """Changes whenever the file is written or replaced, even by a tool that restores its modification time."""
+    """A file's size, times and inode. They change on any write, even one that restores the modification time."""
     status = path.stat()
     return [status.st_size, status.st_mtime_ns, status.st_ino, status.st_ctime_ns]
 
 
 class DigestMemory:
-    """Files' digests, remembered by their stamps. One small file each, so that runs need no lock to share them."""
+    """A cache of files' digests, valid while their stamps stay. Each has a file of its own, so it needs no lock."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     def digest(self, path: Path) -> str:
+        """The file's digest, which is computed only if the file has changed since the last call."""
         note = self._folder / digest_json(str(path.absolute()))
         now, current = time.time_ns(), stamp(path)
         with suppress(OSError, ValueError):

@@ -23,6 +23,8 @@ _DISK_FULL = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
 
 @dataclass(frozen=True)
 class Task:
+    """A step with all that its process needs to build it."""
+
     step: Step
     results: Results  # Holds at least the step's inputs.
     store: Store
@@ -32,7 +34,7 @@ class Task:
 def execute(
     task: Task, progress: Progress, warn: Callable[[str], None], sampled_memory: Callable[[], int]
 ) -> tuple[Record, bool]:
-    """The step's record, and whether another run had built it meanwhile.
+    """Builds a step and stores its result. Returns its record, and whether another run had built it meanwhile.
 
     `sampled_memory` gives the highest total that has been seen for this process and its children together.
     """
@@ -91,6 +93,6 @@ def _run(task: Task, space: Workspace, progress: Progress, warn: Callable[[str],
 
 
 def _largest_process() -> int:
-    """Exact even for a peak that falls between two samples."""
+    """The peak memory of this process or its largest child, in bytes. Unlike sampling, it misses no short peak."""
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return peak if sys.platform == "darwin" else peak * 1024

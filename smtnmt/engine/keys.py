@@ -1,4 +1,4 @@
-"""A step's identity: all that decides its result, and nothing else."""
+"""A step's cache key: a digest of all that decides its result, and of nothing else."""
 
 import json
 import os
@@ -10,27 +10,25 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from smtnmt.engine.digests import digest_json
-from smtnmt.engine.step import Step
 
 
 @dataclass(frozen=True)
 class Description:
+    """All that decides a step's result."""
+
     kind: str
     version: int
     settings: Mapping[str, object]
     libraries: Mapping[str, str]
     inputs: Mapping[str, str]  # Content digests by role.
 
-    @classmethod
-    def of(cls, step: Step, inputs: Mapping[str, str]) -> Description:
-        return cls(step.kind, step.version, step.keyed_settings, library_versions(step.libraries), inputs)
-
     @cached_property
     def key(self) -> str:
+        """The name of the step's folder in the store."""
         return f"{self.kind}-{digest_json([self.version, self.settings, self.libraries, self.inputs])}"
 
     def changes_since(self, old: Description) -> list[str]:
-        """The differences, in words."""
+        """How this differs from an earlier description, in words for `--dry-run`."""
         changes = _changed_values("the step's", {"version": old.version}, {"version": self.version})
         changes += _changed_values("setting", old.settings, self.settings)
         changes += _changed_values("library", old.libraries, self.libraries)
@@ -50,13 +48,14 @@ def _changed_values(noun: str, old: Mapping[str, object], new: Mapping[str, obje
 
 
 def library_versions(libraries: Iterable[str]) -> dict[str, str]:
-    """By name. A library that is installed outside our environment is given as `name==version`."""
+    """The installed version of each library. One outside our environment must be given as `name==version`."""
     parts = (library.partition("==") for library in sorted(libraries))
     return {name: pinned or library_version(name) for name, _, pinned in parts}
 
 
 @cache
 def library_version(name: str) -> str:
+    """The installed version of a distribution, or `not installed`."""
     # A wheel's version is in the name of its metadata folder; importlib.metadata costs more than a cached run.
     pattern = re.compile(re.sub(r"[-_.]+", "[-_.]", name) + r"-([^-]+)\.dist-info", re.IGNORECASE)
     for folder in sys.path:

@@ -1,4 +1,4 @@
-"""The record of what was published at a destination, by which a user's edit is told from an older result."""
+"""The record of the files that were copied to the output folder. It tells a user's edit from an older result."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,12 +16,14 @@ _WRITING_NANOSECONDS = 100_000_000  # Between the last write to a ledger and its
 
 @dataclass(frozen=True)
 class Ledger:
+    """The digests of the files that smtnmt wrote at one destination."""
+
     digests: dict[str, list[str]]  # By file name. A file has two while a new result replaces an old one.
     stamps: str | None = None  # Of the source and the copy when they were last seen equal, which spares reading them.
 
     @classmethod
     def read(cls, path: Path, destination: Path) -> Ledger:
-        """An empty one, if it is missing or damaged."""
+        """Reads the ledger at `path`. A missing or damaged one counts as empty."""
         try:
             files, stamps = json.loads(path.read_bytes())
             if isinstance(files, list):
@@ -34,21 +36,25 @@ class Ledger:
         write_lines(path, [json.dumps([self.digests, self.stamps])])
 
     def including(self, digests: Mapping[str, str]) -> Ledger:
+        """A ledger that also accepts these digests as ours."""
         return Ledger(self.digests | {name: [*self.digests.get(name, ()), new] for name, new in digests.items()})
 
     def edited(self, present: Mapping[str, str]) -> list[str]:
-        """The names of our files whose `present` digests are none that we wrote."""
+        """The names of our files whose `present` digest is not one that we wrote."""
         return [name for name, digest in present.items() if name in self.digests and digest not in self.digests[name]]
 
 
 def ledgers_under(folder: Path) -> Iterator[tuple[Path, Path]]:
-    """Each ledger's path, and its destination."""
+    """The path and the destination of each ledger under a folder."""
     for path in list(folder.glob("**/.smtnmt/*/ledger.json")):
         yield path, path.parents[2] / path.parent.name
 
 
 def upgrade_ledgers(folder: Path, store: Store) -> None:
-    """Gives digests to ledgers of 0.1.0. A file whose times were lost is still ours if some step has made it."""
+    """Adds digests to the ledgers of version 0.1.0, which list only names.
+
+    A file whose times were lost still counts as ours if some step in the store has made it.
+    """
 
     @cache
     def stored() -> set[str]:
@@ -64,12 +70,12 @@ def upgrade_ledgers(folder: Path, store: Store) -> None:
 
 
 def present_digests(destination: Path, names: Iterable[str]) -> dict[str, str]:
-    """The digests of those files that exist."""
+    """The digests of those of the named files that exist at the destination."""
     return {name: digest_file(destination / name) for name in sorted(names) if (destination / name).is_file()}
 
 
 def _digest_if_untouched(file: Path, ledger: Path) -> list[str]:
-    """For a ledger of 0.1.0, which has only names. Where times cannot rule out an edit, the file counts as edited."""
+    """The digest of a file in a ledger of 0.1.0, in a list; or an empty list if its times allow for an edit."""
     if not file.is_file():
         return []
     status, written = file.stat(), ledger.stat()

@@ -1,4 +1,4 @@
-"""What a run would do, and why."""
+"""The dry run: which steps a run would build, and why."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from smtnmt.engine.store import Store
 
 @dataclass(frozen=True)
 class PlannedStep:
+    """One line of a dry run."""
+
     label: str
     kind: str
     cached: bool
@@ -19,7 +21,7 @@ class PlannedStep:
 
 
 def plan(targets: Iterable[Step | Output], store: Store) -> list[PlannedStep]:
-    """Each step after those that it reads. A step that waits on another may yet prove to be cached."""
+    """Lists the steps in an order in which they could run. One that waits on another may yet prove to be cached."""
 
     @cache
     def last_runs(kind: str) -> dict[str, Description]:

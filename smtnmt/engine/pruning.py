@@ -1,9 +1,8 @@
-"""What the store holds, and removing what has not been used for long. Model folders are copies, and stay whole."""
+"""Lists what the store holds, and removes what has not been used for a long time."""
 
 import re
 import shutil
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,8 @@ _DIGEST_NOTE = re.compile(r"[0-9a-f]{32}")
 
 @dataclass(frozen=True)
 class Entry:
+    """The folder of one step in the store, finished or not."""
+
     folder: Path
     label: str
     size: int  # A file that several steps share is divided among them.
@@ -29,11 +30,8 @@ class Entry:
 
 
 def entries(store: Store) -> list[Entry]:
-    """Finished steps, and the checkpoints of stopped ones. The last used comes first."""
-    return sorted(_entries(store), key=lambda entry: -entry.used)
-
-
-def _entries(store: Store) -> Iterator[Entry]:
+    """The finished steps and the checkpoints of stopped ones, the most recently used first."""
+    found = []
     for folder in [*store.root.glob("steps/*"), *store.root.glob("work/*")]:
         with suppress(OSError):  # A run may be moving it.
             if _KEY.fullmatch(folder.name):
@@ -41,11 +39,15 @@ def _entries(store: Store) -> Iterator[Entry]:
                 label = record.label if record else "(unfinished)" if folder.parent.name == "work" else "(damaged)"
                 files = [(folder / name).lstat() for name in list_files(folder) if not name.startswith("tmp/")]
                 used = max([folder.stat().st_mtime, *(file.st_mtime for file in files)])
-                yield Entry(folder, label, sum(file.st_size // file.st_nlink for file in files), used)
+                found.append(Entry(folder, label, sum(file.st_size // file.st_nlink for file in files), used))
+    return sorted(found, key=lambda entry: -entry.used)
 
 
 def prune(store: Store, older_than: float | None, max_size: int | None, dry_run: bool = False) -> list[Entry]:
-    """Removes what is older than so many seconds, and then the least recently used until the rest fits."""
+    """Removes entries unused for `older_than` seconds, and then the least recently used down to `max_size` bytes.
+
+    Returns what it removed, or with `dry_run` what it would remove.
+    """
     with store.exclusive():
         if not dry_run:
             store.sweep()

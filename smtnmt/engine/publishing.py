@@ -17,7 +17,7 @@ from smtnmt.base.overwriting import holds_any
 from smtnmt.engine.digests import digest_file, digest_json, list_files, stamp
 from smtnmt.engine.ledger import Ledger, ledgers_under, present_digests
 
-FRESH = ".new"  # Ends the name of a result whose own place holds an edit.
+FRESH = ".new"  # The suffix of a result that cannot take its usual name, because the user edited that file.
 
 
 def publish(source: Path, destination: Path) -> bool:
@@ -32,20 +32,17 @@ def publish(source: Path, destination: Path) -> bool:
         changed, edited = _update(source, place)
         first_edit = edited
         while edited:
-            place = _beside(place)
-            if _ledger_of(place).exists() or not os.path.lexists(place):  # Or else it is the user's own.
+            place = _fresh_path(place)
+            if _ledger_path(place).exists() or not os.path.lexists(place):  # Or else it is the user's own.
                 changed, edited = _update(source, place)
     except OSError as cause:
         raise SmtnmtError(
             f"{place} cannot be written: {cause.strerror or cause}. Make room, or choose a folder with --out."
         ) from None
     if first_edit:
-        _tell_of_edit(
-            first_edit,
-            destination,
-            f"This run's result is {place}. Remove {destination.name} to have it back in place.",
-        )
-    if _ledger_of(outdated := _beside(place)).exists():
+        advice = f"This run's result is {place}. Remove {destination.name} to have it back in place."
+        _report_edit(first_edit, destination, advice)
+    if _ledger_path(outdated := _fresh_path(place)).exists():
         _withdraw(outdated, destination.parent)
     return changed
 
@@ -61,12 +58,12 @@ def withdraw(folder: Path, kept: Collection[Path], inputs: Collection[Path] = ()
 
 
 def _withdraw(destination: Path, root: Path) -> None:
-    """Files that the user has added stay. Emptied folders under `root` go."""
-    path = _ledger_of(destination)
+    """Removes a published copy, unless it was edited. The user's files stay; emptied folders under `root` go."""
+    path = _ledger_path(destination)
     with suppress(OSError):
         ledger = Ledger.read(path, destination)
         if edited := ledger.edited(present_digests(destination, ledger.digests)):
-            _tell_of_edit(destination / edited[0], destination, "It is no result of this run.")
+            _report_edit(destination / edited[0], destination, "It is no result of this run.")
             return
         files = [destination / name for name in ledger.digests]
         for file in filter(Path.is_file, files):
@@ -77,22 +74,22 @@ def _withdraw(destination: Path, root: Path) -> None:
                 emptied.rmdir()
 
 
-def _tell_of_edit(file: Path, destination: Path, sequel: str) -> None:
+def _report_edit(file: Path, destination: Path, advice: str) -> None:
     kept = "it" if file == destination else f"all of {destination}"
-    print(f"{file} was edited, so {kept} stays as it is. {sequel}", file=sys.stderr)
+    print(f"{file} was edited, so {kept} stays as it is. {advice}", file=sys.stderr)
 
 
-def _beside(destination: Path) -> Path:
+def _fresh_path(destination: Path) -> Path:
     return destination.with_name(destination.name + FRESH)
 
 
-def _ledger_of(destination: Path) -> Path:
+def _ledger_path(destination: Path) -> Path:
     return destination.parent / ".smtnmt" / destination.name / "ledger.json"
 
 
 def _update(source: Path, destination: Path) -> tuple[bool, Path | None]:
-    """Whether the copy was replaced, and the edited file that forbade it."""
-    path, names = _ledger_of(destination), list_files(source)
+    """Brings a copy up to date. Returns whether it was replaced, and any edited file that prevented that."""
+    path, names = _ledger_path(destination), list_files(source)
     with suppress(OSError):
         if Ledger.read(path, destination).stamps == _stamps(source, destination, names):
             return False, None
@@ -101,9 +98,8 @@ def _update(source: Path, destination: Path) -> tuple[bool, Path | None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name("lock")):
         ledger, fresh = Ledger.read(path, destination), {name: digest_file(source / name) for name in names}
-        _return_users_files(
-            path.with_name("old"), destination, ledger.digests
-        )  # The last attempt may have been killed.
+        # The last attempt may have been killed halfway.
+        _return_users_files(path.with_name("old"), destination, ledger.digests)
         present = present_digests(destination, {*ledger.digests, *fresh})
         # A file that equals the result is no edit, and is not in the way: its ledger may have been lost.
         ours = ledger.including({name: digest for name, digest in fresh.items() if present.get(name) == digest})
@@ -117,7 +113,8 @@ def _update(source: Path, destination: Path) -> tuple[bool, Path | None]:
 
 
 def _replace(source: Path, destination: Path, names: list[str], ours: Ledger) -> None:
-    path = _ledger_of(destination)
+    """Builds the new copy beside the ledger, and renames it into place."""
+    path = _ledger_path(destination)
     new, old = path.with_name("new"), path.with_name("old")
     _remove(new)
     try:
@@ -136,10 +133,12 @@ def _replace(source: Path, destination: Path, names: list[str], ours: Ledger) ->
 
 
 def _stamps(source: Path, destination: Path, names: list[str]) -> str:
+    """A digest of the stamps of a source and its copy, which changes when either does."""
     return digest_json([destination.is_dir(), *([n, stamp(source / n), stamp(destination / n)] for n in names)])
 
 
 def _require_room(destination: Path, names: list[str], ours: Collection[str]) -> None:
+    """Refuses to publish if a file that smtnmt did not write is in the way."""
     files = set(map(Path, names))
     folders = {folder for file in files for folder in file.parents}
     for path in _entries(destination):
@@ -152,6 +151,7 @@ def _require_room(destination: Path, names: list[str], ours: Collection[str]) ->
 
 
 def _return_users_files(old: Path, destination: Path, ours: Collection[str]) -> None:
+    """Moves the user's files from the old copy to the new one, and removes the old copy."""
     for path in list(_entries(old)):
         name = path.relative_to(old)
         if name.as_posix() not in ours:

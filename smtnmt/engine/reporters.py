@@ -1,4 +1,4 @@
-"""How a run shows itself on stderr: bars on a terminal, lines in a log, or not at all."""
+"""Shows the progress of a run on stderr: bars on a terminal, lines in a log, or nothing."""
 
 import os
 import sys
@@ -16,24 +16,29 @@ _REDRAW_EVERY_SECONDS = 0.1
 
 
 class Reporter:
-    """Shows nothing. Every call comes from the driver, which forks, so a subclass must start no thread."""
+    """Receives the events of a run. This base class shows nothing.
+
+    Every call comes from the process that forks the workers, so a subclass must start no thread.
+    """
 
     def waiting(self, step: Step) -> None:
         """Another run is building the step."""
 
-    def started(self, step: Step) -> None: ...
+    def started(self, step: Step) -> None:
+        """The step's process is about to start."""
 
     def progress(self, step: Step, fraction: float, note: str) -> None: ...
 
     def warning(self, step: Step, message: str) -> None: ...
 
     def finished(self, step: Step, report: StepReport, remaining: int) -> None:
-        """Also called for a cached step, which may never have started."""
+        """The step's result exists. A cached step gets this call too, perhaps without `started`."""
 
     def failed(self, step: Step, message: str) -> None:
-        """And the run goes on."""
+        """The step has failed, and the run goes on without it."""
 
-    def note(self, line: str) -> None: ...
+    def note(self, line: str) -> None:
+        """Shows a line of text."""
 
     def tick(self) -> None:
         """Called several times a second while steps run."""
@@ -43,44 +48,43 @@ class Reporter:
 
 
 class LineReporter(Reporter):
+    """Writes a line with the time for each event, as suits a log file."""
+
     def __init__(self) -> None:
         self._last_line: dict[Step, float] = {}
         self._cached = 0
 
     def waiting(self, step: Step) -> None:
-        self._write(f"{step.label}: waiting for another run that is building it")
+        self.note(f"{step.label}: waiting for another run that is building it")
 
     def started(self, step: Step) -> None:
         self._last_line[step] = time.monotonic()
-        self._write(f"{step.label}: started")
+        self.note(f"{step.label}: started")
 
     def progress(self, step: Step, fraction: float, note: str) -> None:
         if time.monotonic() - self._last_line[step] >= _LOG_EVERY_SECONDS:
             self._last_line[step] = time.monotonic()
-            self._write(f"{step.label}: {fraction:.0%} {note}".rstrip())
+            self.note(f"{step.label}: {fraction:.0%} {note}".rstrip())
 
     def warning(self, step: Step, message: str) -> None:
-        self._write(f"{step.label}: warning: {message}")
+        self.note(f"{step.label}: warning: {message}")
 
     def finished(self, step: Step, report: StepReport, remaining: int) -> None:
         if report.cached:
             self._cached += 1
         else:
             megabytes = report.peak_memory >> 20
-            self._write(f"{step.label}: done in {report.seconds:.1f} s, {megabytes:,} MB ({remaining} to go)")
+            self.note(f"{step.label}: done in {report.seconds:.1f} s, {megabytes:,} MB ({remaining} to go)")
 
     def failed(self, step: Step, message: str) -> None:
-        self._write(f"{step.label}: failed: {message}")
-
-    def note(self, line: str) -> None:
-        self._write(line)
+        self.note(f"{step.label}: failed: {message}")
 
     def close(self) -> None:
         if self._cached:
-            self._write(f"{self._cached} cached {'step' if self._cached == 1 else 'steps'} reused")
+            self.note(f"{self._cached} cached {'step' if self._cached == 1 else 'steps'} reused")
         self._cached = 0
 
-    def _write(self, line: str) -> None:
+    def note(self, line: str) -> None:
         try:
             print(time.strftime("%H:%M:%S"), line, file=sys.stderr, flush=True)
         except OSError:  # A closed or full log is no reason to stop training, but would fail every later flush.
@@ -129,7 +133,7 @@ class TerminalReporter(LineReporter):
             self._bars = None
         super().close()
 
-    def _write(self, line: str) -> None:
+    def note(self, line: str) -> None:
         if self._bars:
             self._bars.refresh()  # Or the bar of a finished step would be drawn again under its line.
             self._bars.console.out(line, highlight=False)
@@ -138,7 +142,7 @@ class TerminalReporter(LineReporter):
 
 
 def stderr_reporter() -> Reporter:
-    """The reporter that suits whatever stderr is."""
+    """A reporter with bars if stderr is a terminal, and otherwise one with lines."""
     return TerminalReporter() if sys.stderr.isatty() and os.environ.get("TERM") != "dumb" else LineReporter()
 
 

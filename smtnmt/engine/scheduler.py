@@ -28,9 +28,9 @@ def run_steps(
     reporter: Reporter | None = None,
     keep_going: bool = False,
 ) -> Results:
-    """Build the targets and all that they need. Finished steps stay.
+    """Builds the targets and all that they need, except what the store already has.
 
-    The first failure stops the rest and is raised, unless it is to `keep_going`: the results then say what failed.
+    The first failure stops the other steps and is raised. With `keep_going`, the results list the failures instead.
     """
     with closing(reporter or Reporter()) as reporter:
         frontier = Frontier(in_order(targets), store, reporter)
@@ -46,6 +46,7 @@ def run_steps(
 
 
 def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Reporter, keep_going: bool) -> None:
+    """Starts each open step that fits into the budget, until none is left."""
     from smtnmt.engine.workers import Workers  # Slow to import, and a cached run needs none.
 
     results = frontier.results
@@ -60,7 +61,7 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
                 if key in running:
                     continue
                 task = Task(step, results, store, _grant(step, results, budget, kinds, [*running.values()]))
-                if not _fit([*running.values(), task], budget):
+                if not _fit_in_budget([*running.values(), task], budget):
                     continue
                 if not store.is_locked(key):
                     workers.start(key, task)
@@ -77,7 +78,7 @@ def _build(frontier: Frontier, store: Store, budget: Resources, reporter: Report
 
 
 def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str], running: Sequence[Task]) -> Resources:
-    """`kinds` counts the open steps."""
+    """The threads, memory and GPUs that a step would get now. `kinds` counts the open steps of each `_kind`."""
     threads, gpus = 1, visible_gpus() if step.accelerated else ()
     if step.accelerated:
         # Its threads wait for each other at every update, so they get no more than their share of the cores.
@@ -95,7 +96,8 @@ def _kind(step: Step) -> str:
     return "accelerated" if step.accelerated else "threaded" if step.threaded else "serial"
 
 
-def _fit(tasks: Sequence[Task], budget: Resources) -> bool:
+def _fit_in_budget(tasks: Sequence[Task], budget: Resources) -> bool:
+    """Whether all these tasks may run at once."""
     threads: Counter[str] = Counter()
     for task in tasks:
         threads[_kind(task.step)] += task.resources.threads

@@ -1,4 +1,4 @@
-"""What a site file may hold: how to ask one cluster for jobs."""
+"""The schema of a site file, which says how to ask one cluster for jobs."""
 
 import re
 from contextlib import suppress
@@ -14,8 +14,9 @@ _UNTRACKABLE = ("array", "parsable", "quiet", "test-only", "wait", "wrap")
 
 
 def _size(text: str) -> str:
+    size = f"{text}M" if text.isdecimal() else text  # A bare number is in megabytes, as for Slurm.
     with suppress(RecipeError):
-        if parse_size(size := text + "M" * text.isdecimal()) >= 1 << 20:  # A bare number is in megabytes, as for Slurm.
+        if parse_size(size) >= 1 << 20:
             return size
     raise ValueError("write a size with its unit, such as 16G")
 
@@ -27,13 +28,14 @@ def _time(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    """Each value goes into an `#SBATCH` line of a shell script, and what follows a line break would be run."""
+    """Refuses line breaks: a value goes into an `#SBATCH` line of a script, and a second line would be run."""
     if not text.isprintable():
         raise ValueError("write it on one line, without control characters")
     return text
 
 
 def _options(written: dict[str, str]) -> dict[str, str]:
+    """Normalises the names of sbatch's options, and refuses those with which jobs could not be followed."""
     options = {}
     for flag, value in written.items():
         name = "clusters" if flag.lstrip("-") in ("M", "cluster") else flag.lstrip("-")
@@ -52,6 +54,8 @@ _Line = Annotated[str, AfterValidator(_one_line)]
 
 
 class Site(Settings):
+    """The settings of a site file."""
+
     partition: _Line | None = Field(None, description="For all jobs. The cluster's default, if there is none.")
     gpu_partition: _Line | None = Field(None, description="In its place, for jobs with GPUs.")
     account: _Line | None = Field(None, description="To charge.")

@@ -37,12 +37,14 @@ _SHOWN_LOG_CHARACTERS = 1500
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a job ended."""
+
     interrupted: bool  # By pre-emption or the time limit.
     failures: dict[str, str]  # Messages by lineage.
 
 
 def _work(targets: Sequence[Step], root: Path, threads: int, memory: int, tmp: Path | None, gpus: int) -> None:
-    """Runs on a node."""
+    """Builds the targets inside a job, on its node, and writes the job's outcome."""
     import submitit
 
     # submitit would ignore SIGTERM, at which trainings must save, and requeue at its own warning signal.
@@ -63,8 +65,10 @@ def _work(targets: Sequence[Step], root: Path, threads: int, memory: int, tmp: P
 
 
 class Slurm:
+    """Submits, lists and cancels the jobs of one store on one cluster."""
+
     def __init__(self, site: Site, store: Store, tmp: Path | None = None) -> None:
-        """Without `tmp`, each job takes its node's temporary folder."""
+        """Checks that Slurm can be used. Without `tmp`, each job takes its node's temporary folder."""
         require("submitit", "Slurm")
         if missing := [name for name in ("sbatch", "squeue", "scancel") if not shutil.which(name)]:
             raise ToolError(
@@ -72,7 +76,7 @@ class Slurm:
             )
         if not str(store.root).isprintable():
             raise ToolError(f"{str(store.root)!r} cannot stand in an #SBATCH line. Choose another --cache.")
-        self._site = site
+        self.site = site
         self._tmp = tmp
         # squeue and scancel look at the local cluster, unless they are told what sbatch was.
         cluster = os.environ.get("SBATCH_CLUSTERS") or site.sbatch.get("clusters")
@@ -97,19 +101,16 @@ class Slurm:
         return jobs
 
     def submit(self, targets: Sequence[Step], unfinished: Iterable[Step]) -> str:
+        """Submits a job that builds the targets, and returns its id."""
         import submitit
 
-        site, steps = self._site, set(unfinished).intersection(in_order(targets))
+        site, steps = self.site, set(unfinished).intersection(in_order(targets))
         gpus = site.gpus if any(step.accelerated for step in steps) else 0
         memory = parse_size(site.memory)
-        settings: dict[str, Any] = {
-            "partition": (gpus and site.gpu_partition) or site.partition,
-            "account": site.account,
-        }
-        settings |= {
-            "gres": gpus and ":".join(filter(None, ["gpu", site.gpu_type, str(gpus)])),
-            "cpus_per_task": site.cpus,
-        }
+        settings: dict[str, Any] = {"partition": site.partition, "account": site.account, "cpus_per_task": site.cpus}
+        if gpus:
+            settings["partition"] = site.gpu_partition or site.partition
+            settings["gres"] = f"gpu:{site.gpu_type}:{gpus}" if site.gpu_type else f"gpu:{gpus}"
         if not any(name.startswith("mem") for name in site.sbatch):
             settings["mem"] = f"{memory >> 20}M"
         own = {name: value == "true" or value for name, value in site.sbatch.items() if value != "false"}
@@ -134,16 +135,21 @@ class Slurm:
         write_lines(self._folder / f"{job}.json", [json.dumps(sorted({step.lineage for step in steps}))])
         return job
 
-    def outcome(self, job: str) -> Outcome | None:
-        """Of a job that has left the queue. None if it was killed or never got as far as its steps."""
+    def outcome(self, job: str) -> Outcome:
+        """Reads the outcome of a job that has left the queue, and removes its files apart from the log.
+
+        A job that was killed, or never reached its steps, counts as not interrupted and without failures.
+        """
         list(self._folder.iterdir())  # NFS may remember that a name was absent, until its folder is read.
-        outcome = None
+        outcome = Outcome(interrupted=False, failures={})
         with suppress(OSError, ValueError):
             outcome = Outcome(*json.loads((self._folder / f"{job}.outcome").read_bytes()))
-        self._forget(job)
+        for file in [*self._folder.glob(f"{job}.*"), *self._folder.glob(f"logs/{job}_*.pkl")]:
+            file.unlink(missing_ok=True)
         return outcome
 
     def describe_death(self, job: str) -> str:
+        """The message for a job that ended without finishing its steps, with the end of its log."""
         log = self._folder / "logs" / f"{job}_0_log.out"
         try:
             end = log.read_text(errors="replace").strip()[-_SHOWN_LOG_CHARACTERS:]
@@ -155,7 +161,3 @@ class Slurm:
         if jobs:
             with suppress(ToolError):  # One may just have ended.
                 run_program(["scancel", *self._cluster, *jobs])
-
-    def _forget(self, job: str) -> None:
-        for file in [*self._folder.glob(f"{job}.*"), *self._folder.glob(f"logs/{job}_*.pkl")]:
-            file.unlink(missing_ok=True)

@@ -1,9 +1,8 @@
-"""What the author of a step sees: `Step`, its inputs and its `Context`."""
+"""The interface for writing a step: `Step`, its inputs and its `Context`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
-from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -33,7 +32,7 @@ Input = File | Output
 
 @dataclass(frozen=True)
 class Context:
-    """Everything about one execution that must not affect the result."""
+    """What a running step is given: paths, resources and ways to report. None of it may affect the result."""
 
     path: Callable[[Input], Path]  # Where to read one of the step's inputs.
     out: Path  # An empty folder, renamed on success: do not write its path into the result.
@@ -50,12 +49,15 @@ def unkeyed(default: Any = MISSING) -> Any:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Step(ABC):
-    """A pure function from inputs and settings to a folder. Subclasses are dataclasses whose fields are those."""
+    """One cached unit of work: a pure function from inputs and settings to a folder.
+
+    A subclass is a dataclass whose fields are the inputs and settings. They enter the key, unless they are `unkeyed`.
+    """
 
     kind: ClassVar[str]  # The class name, unless the class sets it.
     version: ClassVar[int] = 1  # Raise it whenever the same fields would give another result.
     libraries: ClassVar[tuple[str, ...]] = ()  # Distributions whose versions enter the key.
-    threaded: ClassVar[bool] = False
+    threaded: ClassVar[bool] = False  # It can use several cores.
     accelerated: ClassVar[bool] = False  # It gets a GPU of its own or, if the machine has none, cores of its own.
     long: ClassVar[bool] = False  # On a cluster it gets a job of its own. If accelerated, it gets `gpus_per_training`.
     online: ClassVar[bool] = False  # It needs the network, which a cluster's nodes may lack.
@@ -79,6 +81,7 @@ class Step(ABC):
         return 256 << 20
 
     def output(self, name: str = ".") -> Output:
+        """A file or folder of this step's result, to give to another step as an input."""
         return Output(self, Path(name).as_posix())
 
     @cached_property
@@ -93,7 +96,7 @@ class Step(ABC):
 
     @cached_property
     def lineage(self) -> str:
-        """Equal for steps that are built alike from the same files. Unlike a key, it is known before anything runs."""
+        """A digest of how the step is built from the users' files. Unlike a key, it is known before anything runs."""
         inputs = {
             role: str(source.path) if isinstance(source, File) else [source.step.lineage, source.name]
             for role, source in self.keyed_inputs.items()
@@ -132,16 +135,14 @@ def _members(value: Any, prefix: str) -> Iterator[tuple[str, object]]:
 
 
 def _leaves(value: Any, role: str) -> Iterator[tuple[str, object]]:
-    if isinstance(value, Enum):
-        yield from _leaves(value.value, role)
-    elif value is None or isinstance(value, Input | str | int | float):
+    """The inputs and plain values inside a field, each with its role."""
+    if value is None or isinstance(value, Input | str | int | float):
         yield role, value
-    elif isinstance(value, tuple | list | frozenset | Mapping):
+    elif isinstance(value, tuple | list | Mapping):
         # A mapping's order counts, because a step may join corpora in that order.
-        items = sorted(value) if isinstance(value, frozenset) else value
-        if not items:
+        if not value:
             yield role, []
-        for index, item in items.items() if isinstance(items, Mapping) else enumerate(items):
+        for index, item in value.items() if isinstance(value, Mapping) else enumerate(value):
             yield from _leaves(item, f"{role}[{index!r}]")
     elif not isinstance(value, Step) and (is_dataclass(value) or hasattr(type(value), "model_fields")):
         yield role, type(value).__name__  # Two kinds of options may have the same fields.

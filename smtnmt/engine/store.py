@@ -33,6 +33,8 @@ _SCRATCH_PREFIX = "smtnmt-step-"
 
 
 class StoredFile(NamedTuple):
+    """What is recorded of a file, to notice later that it has changed."""
+
     size: int
     modified: int  # nanoseconds
     digest: str
@@ -40,6 +42,8 @@ class StoredFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
+    """The content of a finished step's `record.json`."""
+
     description: Description
     label: str
     files: dict[str, StoredFile]
@@ -50,11 +54,14 @@ class Record:
 
 
 class Workspace(NamedTuple):
+    """The folders of one attempt at a step."""
+
     out: Path
     checkpoints: Path
     tmp: Path
 
     def inventory(self) -> dict[str, StoredFile]:
+        """The size, time and digest of each file that the step wrote."""
         files = {}
         for name in list_files(self.out):
             status = (self.out / name).stat()
@@ -63,7 +70,7 @@ class Workspace(NamedTuple):
 
 
 class Store:
-    """Creates nothing on disk until there is something to keep."""
+    """The cache of finished steps. It creates nothing on disk until there is something to keep."""
 
     def __init__(self, root: Path | str | None = None) -> None:
         root = root or os.environ.get("SMTNMT_CACHE")
@@ -76,7 +83,7 @@ class Store:
         self._held = False
 
     def hold(self) -> None:
-        """Keeps pruning away for as long as this object lives."""
+        """Takes a shared lock that prevents pruning for as long as this object lives."""
         with suppress(OSError):  # A store that cannot be written to cannot be pruned either.
             if not self._held:
                 self.root.mkdir(parents=True, exist_ok=True)
@@ -87,6 +94,7 @@ class Store:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
+        """Keeps runs out of the store during the block. Fails if one is using it."""
         if not (self.root / "in-use").exists():
             yield
             return
@@ -105,10 +113,12 @@ class Store:
         return self.root.glob(f"work/{key}*/checkpoints")
 
     def mark_used(self, key: str) -> None:
+        """Notes that a run has used a finished step, so that pruning keeps it longer."""
         with suppress(OSError):
             os.utime(self.result(key).parent)
 
     def result(self, key: str) -> Path:
+        """The folder in which a finished step's files are, or will be."""
         return self.root / "steps" / key / "out"
 
     def find(self, key: str) -> Record | None:
@@ -125,12 +135,14 @@ class Store:
         return filter(None, map(read_record, (self.root / "steps").glob(f"{kind}-*")))
 
     def lock(self, key: str) -> BaseFileLock:
+        """The lock that a step's builder holds, not yet acquired."""
         from filelock import FileLock
 
         (self.root / "locks").mkdir(parents=True, exist_ok=True)
         return FileLock(self.root / "locks" / key)
 
     def is_locked(self, key: str) -> bool:
+        """Whether another process is building the step."""
         try:
             with self.lock(key).acquire(blocking=False):
                 return False
@@ -139,13 +151,13 @@ class Store:
 
     @contextmanager
     def workspace(self, key: str, tmp: Path) -> Iterator[Workspace]:
-        """Folders for one attempt at a step, of which only the checkpoints outlast it. Hold the lock."""
+        """Makes the folders for one attempt at a step. Only the checkpoints outlast it. The caller holds the lock."""
         names = (f"{key}.{number}" if number else key for number in count())
         work = next(filter(claim, (self.root / "work" / name for name in names)))
         scratch = tmp / f"{_SCRATCH_PREFIX}{os.urandom(8).hex()}"
         space = Workspace(work / "draft" / "out", work / "checkpoints", scratch)
         try:
-            _tidy(work)
+            _remove_scratch(work)
             space.out.mkdir(parents=True)
             latest = max(self._checkpoints(key), key=last_change, default=space.checkpoints)
             if last_change(latest) > last_change(space.checkpoints):
@@ -155,11 +167,11 @@ class Store:
             scratch.mkdir(mode=0o700, parents=True)
             yield space
         finally:
-            _tidy(work)
+            _remove_scratch(work)
             release(work)
 
     def commit(self, space: Workspace, record: Record) -> Record:
-        """Make the draft a finished step, and give its record: that of another node's builder, if it came first."""
+        """Renames the draft into place and returns its record, or that of another node's builder who came first."""
         key = record.description.key
         draft, final = space.out.parent, self.result(key).parent
         (draft / "record.json").write_text(json.dumps(asdict(record), indent=1))
@@ -184,7 +196,7 @@ class Store:
                     try:
                         if self.find(key):
                             shutil.rmtree(work / "checkpoints", ignore_errors=True)
-                        _tidy(work)
+                        _remove_scratch(work)
                     finally:
                         release(work)
 
@@ -197,6 +209,7 @@ class Store:
 
 
 def read_record(folder: Path) -> Record | None:
+    """The record in a step's folder, or None if it is missing or damaged."""
     try:
         values = json.loads((folder / "record.json").read_bytes())
         values["description"] = Description(**values["description"])
@@ -207,7 +220,7 @@ def read_record(folder: Path) -> Record | None:
 
 
 def _copy_checkpoints(theirs: Path, space: Workspace) -> None:
-    """Takes another builder's checkpoints as a copy, since it may still run, and only if they hold still meanwhile."""
+    """Copies the checkpoints of another builder, which may still run. The copy is dropped if they change meanwhile."""
 
     def stamps() -> dict[str, list[int]]:
         return {name: stamp(theirs / name) for name in list_files(theirs)}
@@ -222,7 +235,8 @@ def _copy_checkpoints(theirs: Path, space: Workspace) -> None:
     shutil.rmtree(copy, ignore_errors=True)
 
 
-def _tidy(work: Path) -> None:
+def _remove_scratch(work: Path) -> None:
+    """Removes an attempt's draft and temporary folder, and its folder of checkpoints if that is empty."""
     shutil.rmtree(work / "draft", ignore_errors=True)
     link = work / "tmp"
     if link.is_symlink():

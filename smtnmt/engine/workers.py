@@ -54,9 +54,9 @@ class Workers:
         with _uninterrupted():
             for worker in self._running.values():
                 worker.signal_group(signal.SIGTERM)
-            told = time.monotonic()
+            signalled_at = time.monotonic()
             for worker in self._running.values():
-                worker.close(told)
+                worker.close(signalled_at)
             for end in self._lifeline:
                 os.close(end)
             if self._handles_sigterm:
@@ -72,8 +72,8 @@ class Workers:
             self._running[key] = _Worker(task, self._lifeline)
 
     def finished(self) -> Iterator[tuple[str, tuple[Record, bool] | Exception]]:
-        """Wait a moment, pass on the workers' news, and give by key what `execute` returned or raised."""
-        wait([worker.news for worker in self._running.values()], _TICK_SECONDS)
+        """Waits a moment, reports the workers' progress, and yields by key what `execute` returned or raised."""
+        wait([worker.messages for worker in self._running.values()], _TICK_SECONDS)
         for key, worker in list(self._running.items()):
             if outcome := worker.poll(self._reporter):
                 with _uninterrupted():
@@ -83,21 +83,24 @@ class Workers:
 
 
 class _Worker:
+    """One forked process that builds a step, with its guard."""
+
     def __init__(self, task: Task, lifeline: tuple[int, int]) -> None:
         self.task = task
         self._peak_memory = memoryview(mmap.mmap(-1, 8)).cast("q")  # Shared: the driver samples, the worker records.
         self._sampled = time.monotonic()
         self._guard = subprocess.Popen(_GUARD, stdin=lifeline[0], process_group=0)
-        self.news, sender = multiprocessing.Pipe(duplex=False)
+        self.messages, sender = multiprocessing.Pipe(duplex=False)
         self._process = multiprocessing.get_context("fork").Process(target=self._work, args=(sender, lifeline))
         with sender:
             self._process.start()
 
     def poll(self, reporter: Reporter) -> tuple[Record, bool] | Exception | None:
-        exit_code = self._process.exitcode  # Read first, so that a worker's last words are not missed.
-        while self.news.poll():
+        """Passes the worker's messages to the reporter. Returns its outcome, or None while it is still running."""
+        exit_code = self._process.exitcode  # Read first, so that a worker's last messages are not missed.
+        while self.messages.poll():
             try:
-                message = self.news.recv()
+                message = self.messages.recv()
             except EOFError, OSError:
                 break
             match message:
@@ -123,14 +126,15 @@ class _Worker:
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for a group of zombies.
             os.killpg(self._guard.pid, number)
 
-    def close(self, told: float) -> None:
-        self._process.join(max(0, told + self.task.step.grace_seconds - time.monotonic()))
+    def close(self, signalled_at: float) -> None:
+        """Waits until the step's grace period has run out at the latest, and then kills all its processes."""
+        self._process.join(max(0, signalled_at + self.task.step.grace_seconds - time.monotonic()))
         self._process.kill()  # It may not have joined its group yet.
         self.signal_group(signal.SIGKILL)
         self._process.join()
         self._process.close()
         self._guard.wait()
-        self.news.close()
+        self.messages.close()
 
     def _sample_memory(self) -> None:
         self._sampled = time.monotonic()
@@ -140,7 +144,7 @@ class _Worker:
             self._peak_memory[0] = max(self._peak_memory[0], total)
 
     def _work(self, sender: Connection, lifeline: tuple[int, int]) -> None:
-        """The forked side."""
+        """Builds the step. This runs in the forked process."""
         os.setpgid(0, self._guard.pid)
         for end in lifeline:  # Only now, so that the guard cannot fire before this process is in its group.
             os.close(end)

@@ -1,4 +1,4 @@
-"""What the data file of a group of languages may hold."""
+"""The schema of the data file for a group of languages, which learning curves use."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -10,12 +10,14 @@ from smtnmt.recipe.data_file import Corpus, Monolingual, Name, existing
 from smtnmt.recipe.names import safe_name
 
 HELD_OUT, TED = "heldout", "ted"  # The names of test sets that are drawn, or are IWSLT's.
-MOST_LANGUAGES = 20
+MAX_LANGUAGES = 20
 
 
 class GroupFile(Settings):
+    """The languages of a group, and their text: a corpus for each that is parallel with the pivot language."""
+
     name: str | None = None
-    languages: tuple[Name, ...] = Field(min_length=2, max_length=MOST_LANGUAGES)
+    languages: tuple[Name, ...] = Field(min_length=2, max_length=MAX_LANGUAGES)
     pivot: Name = "en"
     train: dict[Name, Corpus] = Field({})
     iwslt: Annotated[RelativePath, AfterValidator(existing)] | None = None

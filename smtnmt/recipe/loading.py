@@ -16,14 +16,16 @@ from smtnmt.recipe.yaml_tree import Node, Source, merge, parse
 
 SIZES = ("smoke", "cpu", "paper")
 DEFAULT_SIZE = "cpu"
-_MOST_LEVELS = 100
+_MAX_LEVELS = 100
 
 
 def load_settings[Schema: BaseModel](path: Path, schema: type[Schema]) -> Schema:
+    """Reads a YAML file, with the files that it extends, into a schema."""
     return validate(read_tree(path), schema)
 
 
 def validate[Schema: BaseModel](root: Node, schema: type[Schema]) -> Schema:
+    """Checks a tree against a schema. An error names the file and line of the likeliest mistake."""
     try:
         return schema.model_validate(root.plain())
     except ValidationError as error:
@@ -31,12 +33,15 @@ def validate[Schema: BaseModel](root: Node, schema: type[Schema]) -> Schema:
 
 
 def read_tree(path: Path, size: str | None = None) -> Node:
-    """With a `size`, each file's own entry of `sizes` is laid over it, and then the file over those that it extends."""
+    """Reads a YAML file, merged over the files that it extends.
+
+    With a `size`, each file's own entry of `sizes` is merged over that file first.
+    """
     return _read_file(path, size, (), {})
 
 
 def _read_file(path: Path, size: str | None, extended_by: tuple[Path, ...], known: dict[Path, Node]) -> Node:
-    """`known` has the files that were read before, since several may extend the same one."""
+    """Reads one file of `read_tree`. `known` has those read before, since several may extend the same one."""
     text = "".join(read_blocks(path, error=RecipeError))
     root = parse(text, Source(str(path), path.parent.resolve()))
     if not isinstance(root.value, dict | None):
@@ -63,14 +68,15 @@ def _read_parent(extends: Node, size: str | None, chain: tuple[Path, ...], known
     if any(parent.samefile(child) for child in chain):
         circle = " -> ".join(file.name for file in (*chain, parent))
         raise RecipeError(f"{extends.place}: the files extend each other in a circle ({circle}). Break it.")
-    if len(chain) > _MOST_LEVELS:
-        raise RecipeError(f"{extends.place}: the files extend each other over {_MOST_LEVELS} levels deep. Join some.")
+    if len(chain) > _MAX_LEVELS:
+        raise RecipeError(f"{extends.place}: the files extend each other over {_MAX_LEVELS} levels deep. Join some.")
     if parent not in known:
         known[parent] = _read_file(parent, size, chain, known)
     return known[parent]
 
 
 def parse_override(text: str) -> Node:
+    """Turns a `--set` argument, such as `lm.order=3`, into a tree that holds just that value."""
     source = Source(f"--set {text}", Path.cwd(), has_lines=False)
     key, equals, value = text.partition("=")
     names = key.strip().split(".")
@@ -97,6 +103,7 @@ def override(root: Node, overrides: Sequence[str], section: str, keys: Collectio
 
 
 def _map_entries(root: Node, section: str, function: Callable[[Node, Node], Node], argument: Node) -> Node:
+    """The tree with each entry of a section replaced by `function(entry, argument)`."""
     group = root.entries.get(section)
     if group is None or not group.entries:
         return root

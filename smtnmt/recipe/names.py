@@ -11,6 +11,8 @@ DATA, RECIPE = "data.yaml", "recipe.yaml"  # What `smtnmt init` writes.
 
 
 def safe_name(*taken: str) -> AfterValidator:
+    """A validator for names that can be file names, and are none of the reserved ones in `taken`."""
+
     def check(name: str) -> str:
         if not re.fullmatch(r"\w[\w .+@()-]{0,99}", name):
             raise ValueError("use letters, digits, dots and hyphens, and start with a letter or a digit")

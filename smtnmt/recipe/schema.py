@@ -1,4 +1,4 @@
-"""What a recipe may hold."""
+"""The schema of a recipe, and the function that loads one."""
 
 import re
 from collections.abc import Sequence
@@ -35,19 +35,20 @@ class Paper(Settings):
     note: str = ""
 
     def is_about(self, source: str, target: str) -> bool:
+        """Whether the paper's figures are for this language pair."""
         return self.pair in (None, (primary_language(source), primary_language(target)))
 
 
-def _table(path: Path) -> Path:
+def _check_table(path: Path) -> Path:
     read_values(path)  # So that a fault in it shows before the study, and not after.
     return path
 
 
-_Table = Annotated[RelativePath, AfterValidator(_table)]
+_Table = Annotated[RelativePath, AfterValidator(_check_table)]
 
 
 class Curves(Settings):
-    """Makes the recipe a study of learning curves, on the data file of a group of languages."""
+    """The settings of a study of learning curves, which runs on the data file of a group of languages."""
 
     percent: Annotated[
         tuple[Annotated[int, Field(ge=1, le=100)], ...], AfterValidator(lambda given: tuple(sorted({*given, 100})))
@@ -61,7 +62,7 @@ class Curves(Settings):
 
 
 class Recipe(SystemOptions):
-    """The system settings at the top are defaults for each of the `systems`."""
+    """The systems to train. System settings at the top level are defaults for each of the `systems`."""
 
     data: RelativePath | None = Field(None, description="The data file to use without --data.")
     systems: dict[Annotated[str, safe_name(COPY, HELD_OUT_FOLDER, "results.json", REPORT)], SystemOptions] = Field(
@@ -77,7 +78,7 @@ class Recipe(SystemOptions):
 def load_recipe(
     path: Path, overrides: Sequence[str] = (), size: str = DEFAULT_SIZE
 ) -> tuple[Recipe, dict[str, Variant]]:
-    """The recipe with the `--set` arguments applied, and its systems after any sweep."""
+    """Reads a recipe and applies the `--set` arguments. Returns it, and its systems by name after any sweep."""
     if size not in SIZES:
         raise RecipeError(f"There is no size {size}. Choose among: {', '.join(SIZES)}.")
     written = merge(read_tree(SHIPPED / "parts" / "sizes.yaml", size), read_tree(path, size))

@@ -10,15 +10,17 @@ SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.
 
 
 def shipped_names() -> list[str]:
+    """The names of the shipped recipes, such as `cs-pl-best`."""
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
 
 
 def shipped_recipe(name: str) -> Path | None:
+    """The file of the shipped recipe with this name, if there is one."""
     return SHIPPED / f"{stem}.yaml" if (stem := name.removesuffix(".yaml")) in shipped_names() else None
 
 
 def find_recipe(given: Path) -> Path:
-    """A file, or else the shipped recipe of that bare name."""
+    """The recipe that a command line names: a file, or else the shipped recipe of that bare name."""
     if given.is_file() or len(given.parts) != 1:
         return given
     if found := shipped_recipe(given.name):

@@ -14,19 +14,21 @@ from smtnmt.model.options import SystemOptions
 from smtnmt.recipe.loading import validate
 from smtnmt.recipe.yaml_tree import Node, merge
 
-MOST_SYSTEMS = 1000
+MAX_SYSTEMS = 1000
 _LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
 class Variant:
+    """One system to train: a system of the recipe, with one value for each swept setting."""
+
     base: str  # The system as the recipe names it.
     options: SystemOptions
     settings: dict[str, Any]  # The swept ones, by their dotted keys.
 
 
 def _axes(node: Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, list[Node]]]:
-    """`lm.order: [3, 4]` and `lm: {order: [3, 4]}` are the same."""
+    """Each swept setting with its values. `lm.order: [3, 4]` and `lm: {order: [3, 4]}` are the same."""
     if isinstance(node.value, dict):
         for key, child in node.value.items():
             yield from _axes(child, (*keys, key))
@@ -36,14 +38,15 @@ def _axes(node: Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, list[No
         raise RecipeError(f"{node.place}: {node.key} should list values for settings, as in `lm.order: [3, 4, 5]`.")
 
 
-def _at(key: str, value: Node) -> Node:
+def _nest_under(key: str, value: Node) -> Node:
+    """A tree that holds the value under a dotted key."""
     for name in reversed(key.split(".")):
         value = replace(value, value={name: value})
     return value
 
 
 def _labels(values: Sequence[Node]) -> list[str]:
-    """The values themselves if they suit a file name, and else their positions."""
+    """Labels for systems' names: the values themselves if they suit a file name, and otherwise their positions."""
     texts = [Path(value.value or "null").name if isinstance(value.value, str | None) else "" for value in values]
     if len(set(texts)) == len(texts) and all(re.fullmatch(r"[\w.+-]{1,40}", text) for text in texts):
         return texts
@@ -51,32 +54,31 @@ def _labels(values: Sequence[Node]) -> list[str]:
 
 
 def _sets(change: Node, key: str) -> bool:
+    """Whether an override sets this dotted key."""
     first, _, rest = key.partition(".")
     return first in change.entries and (not rest or _sets(change.entries[first], rest))
 
 
 def expand(systems: dict[str, Node], sweep: Node | None, changes: Sequence[Node]) -> dict[str, Variant]:
-    """The systems by their full names. What the command line's `changes` set is not swept."""
-    every = dict(_axes(sweep)) if sweep else {}
-    grids = {
-        base: {
-            key: values
-            for key, values in every.items()
-            if not any(_sets(change, key) or _sets(change, f"systems.{base}.{key}") for change in changes)
-        }
-        for base in systems
-    }
-    if sweep and (count := sum(math.prod(map(len, axes.values())) for axes in grids.values())) > MOST_SYSTEMS:
+    """Expands the sweep into systems, by their full names. A setting that `changes` override is not swept."""
+
+    def is_fixed(base: str, key: str) -> bool:
+        return any(_sets(change, key) or _sets(change, f"systems.{base}.{key}") for change in changes)
+
+    swept = dict(_axes(sweep)) if sweep else {}
+    grids = {base: {key: values for key, values in swept.items() if not is_fixed(base, key)} for base in systems}
+    if sweep and (count := sum(math.prod(map(len, axes.values())) for axes in grids.values())) > MAX_SYSTEMS:
         raise RecipeError(
-            f"{sweep.place}: the sweep makes {count:,} systems, and the limit is {MOST_SYSTEMS:,}. Split it."
+            f"{sweep.place}: the sweep makes {count:,} systems, and the limit is {MAX_SYSTEMS:,}. Split it."
         )
     return {name: variant for base, axes in grids.items() for name, variant in _grid(base, systems[base], axes)}
 
 
 def _grid(base: str, system: Node, axes: dict[str, list[Node]]) -> Iterator[tuple[str, Variant]]:
+    """The variants of one system: one for each combination of the axes' values."""
     choices = [[(key, *choice) for choice in zip(_labels(values), values, strict=True)] for key, values in axes.items()]
     for number, point in enumerate(product(*choices), 1):
-        options = validate(reduce(merge, (_at(key, value) for key, _, value in point), system), SystemOptions)
+        options = validate(reduce(merge, (_nest_under(key, value) for key, _, value in point), system), SystemOptions)
         if conflict := options.conflict():
             raise RecipeError(f"{system.place}: in the system {base}, {conflict}.")
         values: Any = options.model_dump(mode="json")

@@ -27,9 +27,11 @@ _SHOWN_CHARACTERS = 80
 
 @dataclass(frozen=True)
 class _Fault:
+    """One of pydantic's errors, located in the tree that the user wrote."""
+
     error: ErrorDetails
-    node: Node  # The deepest on the error's way that the user wrote.
-    keys: tuple[str | int, ...]  # The way to that node.
+    node: Node  # The deepest node on the error's path that the user wrote.
+    keys: tuple[str | int, ...]  # The path to that node.
     branches: tuple[str, ...]  # The members of unions that pydantic was trying.
 
     @classmethod
@@ -53,7 +55,7 @@ class _Fault:
 
 
 def describe(error: ValidationError, root: Node, schema: type[BaseModel]) -> str:
-    """The likeliest cause alone, since one slip brings several errors: a misspelt key is also a missing one."""
+    """A message for the likeliest cause alone. One slip gives several errors: a misspelt key is also a missing one."""
     faults = [_Fault.locate(details, root) for details in error.errors()]
     # Stay within the first faulty value. If it fits no member of a union, believe the member that got furthest.
     keys = faults[0].keys[:-1] if faults[0].error["type"] == "extra_forbidden" else faults[0].keys
@@ -78,6 +80,7 @@ def describe(error: ValidationError, root: Node, schema: type[BaseModel]) -> str
 
 
 def _expectation(error: ErrorDetails) -> str | None:
+    """What the value should have been, in words; None if the error is of another kind."""
     match = re.match(r"Input should be (.*)", error["msg"])
     return _EXPECTED.get(error["type"], match[1] if match else None)
 
@@ -90,16 +93,17 @@ def _show(node: Node) -> str:
 
 
 def _suggest(fault: _Fault, root: Node, schema: type[BaseModel]) -> str:
-    *way, unknown = fault.keys
+    """Advice for an unknown key: the closest valid one, or else all of them."""
+    *path, unknown = fault.keys
     written = root.plain()
-    for key in way:
+    for key in path:
         written = written[key]
 
     def likeness(model: type[BaseModel]) -> tuple[bool, int]:
         names = [model.__name__, *(tag for field in model.model_fields.values() for tag in get_args(field.annotation))]
         return any(branch in names for branch in fault.branches), len(written.keys() & _keys(model))
 
-    model = max(_models_at(schema, way), key=likeness, default=None)
+    model = max(_models_at(schema, path), key=likeness, default=None)
     valid = _keys(model) if model else []
     if closest := difflib.get_close_matches(str(unknown), valid, n=1):
         return f"Did you mean {closest[0]}?"
@@ -110,16 +114,16 @@ def _keys(model: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in model.model_fields.items()]
 
 
-def _models_at(annotation: Any, way: Sequence[str | int]) -> Iterator[type[BaseModel]]:
-    """The models that a type allows at the end of a way through its mappings and lists."""
+def _models_at(annotation: Any, path: Sequence[str | int]) -> Iterator[type[BaseModel]]:
+    """The models that a type allows at the end of a path of keys through its mappings and lists."""
     origin = get_origin(annotation)
     if origin is not None:
         is_container = isinstance(origin, type) and issubclass(origin, Collection)
-        if way or not is_container:
+        if path or not is_container:
             for member in get_args(annotation):
-                yield from _models_at(member, way[1:] if is_container else way)
+                yield from _models_at(member, path[1:] if is_container else path)
     elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        if not way:
+        if not path:
             yield annotation
-        elif field := dict(zip(_keys(annotation), annotation.model_fields.values(), strict=True)).get(str(way[0])):
-            yield from _models_at(field.annotation, way[1:])
+        elif field := dict(zip(_keys(annotation), annotation.model_fields.values(), strict=True)).get(str(path[0])):
+            yield from _models_at(field.annotation, path[1:])

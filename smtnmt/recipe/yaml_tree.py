@@ -20,7 +20,7 @@ _MAX_DEPTH = 50
 
 @dataclass(frozen=True)
 class Source:
-    """A file, or a `--set` argument."""
+    """Where YAML came from: a file, or a `--set` argument."""
 
     name: str
     folder: Path  # What its relative paths start from.
@@ -32,6 +32,8 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Node:
+    """A YAML value, with the place where it was written."""
+
     value: str | list[Node] | dict[str, Node] | None
     source: Source
     line: int
@@ -39,14 +41,16 @@ class Node:
 
     @property
     def place(self) -> str:
+        """The file and line, for messages."""
         return self.source.place(self.line)
 
     @property
     def entries(self) -> dict[str, Node]:
-        """Empty unless this is a mapping."""
+        """The children by key. Empty unless this is a mapping."""
         return self.value if isinstance(self.value, dict) else {}
 
     def plain(self) -> Any:
+        """The value as dicts, lists and strings, for pydantic."""
         if isinstance(self.value, dict):
             return {key: child.plain() for key, child in self.value.items()}
         if isinstance(self.value, list):
@@ -59,11 +63,12 @@ class Node:
 
 
 def dotted(parent: str, name: object) -> str:
+    """The key of a child, such as `lm.order`."""
     return f"{parent}.{name}" if parent else str(name)
 
 
 def merge(base: Node, over: Node) -> Node:
-    """Mappings merge at every depth, anything else replaces, and null removes an entry of `base`."""
+    """Lays `over` on `base`: mappings merge at every depth, null removes an entry, and anything else replaces."""
     if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
         return over
     entries = dict(base.value)
@@ -78,6 +83,7 @@ def merge(base: Node, over: Node) -> Node:
 
 
 def parse(text: str, source: Source, key: str = "") -> Node:
+    """Parses YAML into a tree. `key` is the dotted key of its root."""
     try:
         document = yaml.compose(text, yaml.BaseLoader)
     except yaml.reader.ReaderError as error:
@@ -99,7 +105,7 @@ def _describe_syntax(error: yaml.MarkedYAMLError, source: Source) -> str:
 
 
 class _Converter:
-    """Expands aliases, within limits."""
+    """Converts PyYAML's nodes to ours, and expands aliases up to a limit."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
