@@ -13,8 +13,9 @@ from measure import SMTNMT, measure
 
 import smtnmt
 from smtnmt.base.files import read_lines, write_lines
-from smtnmt.smt.decoder import default_features
-from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
+from smtnmt.smt.decoder.features import default_features
+from smtnmt.smt.model_files import LANGUAGE_MODEL
+from smtnmt.smt.moses.export import ini_lines
 from smtnmt.smt.options import SearchOptions
 
 ROMANCE = ("es", "pt", "it", "fr", "ro")

@@ -22,9 +22,10 @@ from smtnmt.base.machine import Resources, available_cores
 from smtnmt.engine import Store
 from smtnmt.model import manifest
 from smtnmt.smt import model_files
-from smtnmt.smt.decoder import default_features
+from smtnmt.smt.decoder.features import default_features
+from smtnmt.smt.model_files import LANGUAGE_MODEL
 from smtnmt.smt.moses import installed
-from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
+from smtnmt.smt.moses.export import ini_lines
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE
 from smtnmt.smt.options import AlignOptions, PhraseOptions, SearchOptions
 
@@ -67,7 +68,9 @@ class Benchmark:
     def _ini(self, name: str, tuned: bool, moses2: bool = False) -> Path:
         """Moses' tables and, if `tuned`, its weights, in each decoder's fastest form."""
         described = manifest.read_manifest(self.model)
-        features = described.features if tuned else default_features(reordering=True)
+        features = default_features(reordering=True)
+        if tuned:
+            features = features.with_stored(described.features)
         text = "\n".join(ini_lines(features, SearchOptions(), described.recipe.lm.order))
         table = f"path={self.model / model_files.PHRASE_TABLE}"
         changes = {

@@ -21,7 +21,7 @@ from peers import FOLDER
 from smtnmt.base.files import write_lines
 from smtnmt.corpus.parallel import write_pairs
 from smtnmt.engine import Store
-from smtnmt.smt.decoder import open_table
+from smtnmt.smt.decoder.model import open_table
 
 SYLLABLES = [consonant + vowel for consonant in "bdhklmnprstvz" for vowel in "aeiouáě"]
 TARGET_SPELLING = str.maketrans({"v": "w", "h": "g", "á": "ą", "ě": "ę"})

@@ -24,16 +24,17 @@ def command(folder: Path, words: tuple[str, ...], show: str, nbest: int, threads
     protect_inputs([STDIN if words == ("-",) else None, folder], [STDOUT])
     if words:
         for batch in read_batches(STDIN) if words == ("-",) else [list(words)]:
-            write_out(
-                "\t".join(
-                    [" ".join(word.split()), *(f"{spelling}\t{chance:.3f}" for spelling, chance in found.items())]
-                )
-                for word, found in zip(batch, learned.respell(batch, nbest), strict=True)
-            )
+            write_out(map(_spellings_line, batch, learned.respell(batch, nbest), strict=True))
         return
+    if show == "both":
+        write_out(["# rule\tcognates\tshare"])
     if show != "pairs":
-        write_out(["# rule\tcognates\tshare"] * (show == "both"))
         write_out(f"{old}→{new}\t{count}\t{share:.2f}" for old, new, count, share in learned.rules())
+    if show == "both":
+        write_out(["", "# word\tcognate"])
     if show != "rules":
-        write_out(["", "# word\tcognate"] * (show == "both"))
         write_out(map("\t".join, learned.pairs()))
+
+
+def _spellings_line(word: str, spellings: dict[str, float]) -> str:
+    return "\t".join([" ".join(word.split()), *(f"{text}\t{chance:.3f}" for text, chance in spellings.items())])

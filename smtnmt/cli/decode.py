@@ -1,6 +1,6 @@
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import nullcontext
 from itertools import batched
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,13 +29,7 @@ _LISTED_AT_ONCE = 100_000
 @encoding_option
 @model_options
 def command(
-    ini: Ini,
-    resources: Resources,
-    flags: dict[str, float],
-    input_file: Path,
-    n_best_list: tuple[Path, int] | None,
-    verbose: int,
-    encoding: str,
+    ini: Ini, resources: Resources, input_file: Path, n_best_list: tuple[Path, int] | None, verbose: int, encoding: str
 ) -> None:
     """Translate tokenised text with a phrase-based moses.ini."""
     from xopen import xopen
@@ -50,16 +44,15 @@ def command(
     path, size = n_best_list or (STDIN, 0)
     protect_inputs([input_file, *model_files(ini)], [path, STDOUT])
     started = time.perf_counter()
-    decoder = Decoder(load_model(ini, resources, flags), resources.threads)
+    decoder = Decoder(load_model(ini, resources), resources.threads)
     loaded, done = time.perf_counter(), 0
-    with ExitStack() as stack:
-        lists = sys.stdout.buffer if path == STDIN else stack.enter_context(xopen(path, "wb", threads=0))
+    with nullcontext(sys.stdout.buffer) if path == STDIN else xopen(path, "wb", threads=0) as lists:
         for batch in read_tokenised_batches(input_file, encoding):
             step = max(resources.threads, _LISTED_AT_ONCE // max(size, 1))
             for lines in batched(batch, step):
                 nbest = decoder.nbest(lines, size)
                 if size:
-                    lists.write("".join(nbest_lines(nbest.lists(), done, decoder.model)).encode())
+                    lists.write("".join(nbest_lines(nbest.lists(), done, decoder.model.features)).encode())
                     lists.flush()
                 if not size or path != STDIN:
                     write_out(nbest.best_texts())

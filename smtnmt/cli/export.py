@@ -25,7 +25,5 @@ def command(folder: Path, out: Path, threads: int | None) -> None:
         raise click.UsageError(f"{folder} is a neural model. Only a phrase-based one can become a moses.ini.")
     if own := beyond_moses(model.manifest.recipe):
         raise click.UsageError(f"{folder} has what Moses lacks: {', '.join(own)}. Export a model of cs-pl-pbsmt.")
-    order = model.manifest.recipe.lm.order
-    export_model(
-        model.translator.decoder.model, folder / LANGUAGE_MODEL, order, out, Resources.resolve(threads).threads
-    )
+    order, threads = model.manifest.recipe.lm.order, Resources.resolve(threads).threads
+    export_model(model.translator.model, folder / LANGUAGE_MODEL, order, out, threads)

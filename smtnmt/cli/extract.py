@@ -35,7 +35,7 @@ def command(
 
     from smtnmt.base.files import replacing
     from smtnmt.base.overwriting import protect_inputs
-    from smtnmt.smt.decoder import open_table
+    from smtnmt.smt.decoder.model import open_table
     from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, write_tables
     from smtnmt.smt.options import PhraseOptions
     from smtnmt.smt.phrases import build_table

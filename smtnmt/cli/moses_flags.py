@@ -34,20 +34,18 @@ def moses_option(*names: str, **settings: Any) -> Callable[[Callable[..., None]]
     return click.option(*(f"-{name}" for name in names), f"--{names[-1]}", **settings)
 
 
+_POSITIVE = click.IntRange(1)
 _SEARCH_FLAGS = {
     ("search-algorithm",): (click.IntRange(0, 1), "0 sizes the search by -s, and 1 by -cube-pruning-pop-limit."),
-    ("s", "stack"): (click.IntRange(1), "Hypotheses kept for each number of covered words."),
-    ("cbp", "cube-pruning-pop-limit"): (
-        click.IntRange(1),
-        "Search about as well as Moses with this pop limit, or better.",
-    ),
+    ("s", "stack"): (_POSITIVE, "Hypotheses kept for each number of covered words."),
+    ("cbp", "cube-pruning-pop-limit"): (_POSITIVE, "Search about as well as Moses with this pop limit, or better."),
     ("dl", "distortion-limit"): (click.INT, "Longest jump, in words. -1 allows the most, which is 63."),
     ("b", "beam-threshold"): (click.FloatRange(0, 1, max_open=True), "Least share of the best score that is kept."),
 }
 
 
 def _parse_threads(context: click.Context, parameter: click.Parameter, value: str | None) -> int | None:
-    return None if value in (None, "all") else int(click.IntRange(1)(value, parameter, context))
+    return None if value in (None, "all") else int(_POSITIVE(value, parameter, context))
 
 
 def model_files(ini: Ini) -> list[Path]:
@@ -60,7 +58,7 @@ def model_files(ini: Ini) -> list[Path]:
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The flags reach the command as `ini`, `resources`, and the `flags` that override the ini's sections."""
+    """Adds the flags for the model and the search. The command gets them as `ini` and `resources`."""
 
     @moses_option("f", "config", type=PATH, required=True, metavar="moses.ini", help="The model.")
     @moses_option("th", "threads", callback=_parse_threads, metavar="N", help="Cores to use.  [default: all]")
@@ -72,7 +70,7 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
         given = {names[-1]: arguments.pop(names[-1].replace("-", "_")) for names in _SEARCH_FLAGS}
         flags = {name: value for name, value in given.items() if value is not None}
-        command(ini=read_ini(config), resources=Resources.resolve(threads, tmp=tmp), flags=flags, **arguments)
+        command(ini=read_ini(config, flags), resources=Resources.resolve(threads, tmp=tmp), **arguments)
 
     decorated: Callable[..., None] = with_model
     for names, (kind, text) in _SEARCH_FLAGS.items():

@@ -14,22 +14,21 @@ def _features(features: Features) -> str:
 
 def json_line(number: int, source: str, hypotheses: Sequence[Hypothesis]) -> str:
     nbest = [asdict(hypothesis) for hypothesis in hypotheses]
-    return json.dumps(
-        {"id": number, "source": source, "translation": nbest[0]["text"], "nbest": nbest}, ensure_ascii=False
-    )
+    record = {"id": number, "source": source, "translation": nbest[0]["text"], "nbest": nbest}
+    return json.dumps(record, ensure_ascii=False)
 
 
 def text_lines(number: int, hypotheses: Sequence[Hypothesis], listed: bool, explained: bool) -> Iterator[str]:
     """A `listed` translation has the form of Moses' n-best lists. Explanations are indented."""
     for found in hypotheses:
-        yield (
-            f"{number} ||| {found.text} ||| {_features(found.features)} ||| {found.score:.7g}" if listed else found.text
-        )
+        if listed:
+            yield f"{number} ||| {found.text} ||| {_features(found.features)} ||| {found.score:.7g}"
+        else:
+            yield found.text
         if explained and found.phrases:
             rows = [["Source", "Target", "Score", *found.features]]
             for phrase in found.phrases:
                 scores = (" ".join(f"{value:6.2f}" for value in values) for values in phrase.features.values())
-                rows.append(
-                    [phrase.source + " (unknown)" * phrase.unknown, phrase.target, f"{phrase.score:.2f}", *scores]
-                )
+                source = f"{phrase.source} (unknown)" if phrase.unknown else phrase.source
+                rows.append([source, phrase.target, f"{phrase.score:.2f}", *scores])
             yield from (f"    {line}" for line in aligned(rows, labels=2).split("\n"))

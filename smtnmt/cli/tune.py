@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from smtnmt.smt.moses.ini import Ini
 
 
+def _print_round(done: float, note: str) -> None:
+    click.echo(note, err=True)
+
+
 @click.command("tune", cls=MosesCommand)
 @click.argument("source", type=PATH)
 @click.argument("reference", type=PATH)
@@ -25,7 +29,6 @@ if TYPE_CHECKING:
 def command(
     ini: Ini,
     resources: Resources,
-    flags: dict[str, float],
     source: Path,
     reference: Path,
     out: Path,
@@ -48,15 +51,6 @@ def command(
     require_equal_lines(source, len(sources), reference, len(references))
     with replacing(out) as file:
         ini = ini.moved_to(out.parent)
-        model = load_model(ini, resources, flags)
-        tuned = tune(
-            model,
-            sources,
-            references,
-            options,
-            seed,
-            resources.threads,
-            lambda _, note: click.echo(note, err=True),
-            joiner,
-        )
+        model = load_model(ini, resources)
+        tuned = tune(model, sources, references, options, seed, resources.threads, _print_round, joiner)
         file.write(ini.with_weights(tuned.model.features).encode())

@@ -9,7 +9,7 @@ from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
 from smtnmt.model.manifest import read_manifest
 from smtnmt.smt.oov.cognates import spelling_rules
-from smtnmt.smt.oov.guesser import SPELLER
+from smtnmt.smt.oov.guesser import TRANSLITERATOR
 from smtnmt.smt.oov.lexicon import is_ordinary
 from smtnmt.smt.oov.transliteration import Transliterator, read_cognates
 from smtnmt.text.normalise import normalise
@@ -19,13 +19,13 @@ class Cognates:
     """The cognates and spelling rules that the model in `folder` has learned."""
 
     def __init__(self, folder: AnyPath, threads: int | None = None) -> None:
-        self._folder = Path(folder, SPELLER)
+        self._folder = Path(folder, TRANSLITERATOR)
         self._threads = Resources.resolve(threads).threads
-        if not any(name.startswith(f"{SPELLER}/") for name in read_manifest(Path(folder)).files):
+        if not any(name.startswith(f"{TRANSLITERATOR}/") for name in read_manifest(Path(folder)).files):
             raise ModelError(
                 f"{folder} has learned no spellings. Train with the recipe cs-pl-best, or --set guessing.spelling=true."
             )
-        self._speller = Transliterator(self._folder)
+        self._transliterator = Transliterator(self._folder)
 
     def pairs(self) -> list[tuple[str, str]]:
         """The source words with their cognates, the commonest first."""
@@ -39,7 +39,7 @@ class Cognates:
         """Each word's likeliest spellings with their probabilities. A code or a number stays as it is."""
         tidy = [normalise(word).strip() for word in words]
         plain = list({word.lower() for word in tidy if is_ordinary(word)})
-        found = dict(zip(plain, self._speller.spellings(plain, max(size, 30), self._threads), strict=True))
+        found = dict(zip(plain, self._transliterator.spellings(plain, max(size, 30), self._threads), strict=True))
 
         def spellings(word: str) -> dict[str, float]:
             best = islice(found[word.lower()].items(), size) if is_ordinary(word) else ()

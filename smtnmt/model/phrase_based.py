@@ -1,6 +1,6 @@
 """The phrase-based translator of a model folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from smtnmt.smt.model_files import trained_model
 from smtnmt.smt.oov.guesser import with_guesser
 from smtnmt.smt.options import GuessingOptions, SearchOptions
 from smtnmt.text.glossary import Glossary
-from smtnmt.text.hypothesis import Hypothesis
 
 
 def open_model(
@@ -49,7 +48,7 @@ def _conflict(options: SystemOptions) -> str | None:
     return None
 
 
-class PhraseBasedTranslator:
+class PhraseBasedTranslator(Decoder):
     """The decoder, on a model with its tuned weights."""
 
     spare = 0.5
@@ -59,19 +58,14 @@ class PhraseBasedTranslator:
         options, files = manifest.recipe, {path.name: path for path in folder.iterdir()}
         try:
             untuned = open_model(files, options.search, options.lm.views, options.guessing)
+            features = untuned.features.with_stored(manifest.features)
         except (KeyError, TypeError, ValueError) as cause:
             raise ModelError(f"{folder} does not fit its manifest: {cause}. Copy or train it again.") from None
-        self.decoder = Decoder(replace(untuned, origin=folder, features=manifest.features), runtime.threads, glossary)
+        super().__init__(replace(untuned, origin=folder, features=features), runtime.threads, glossary)
 
     @staticmethod
     def traits(options: SystemOptions) -> Traits:
         return Traits((f"kenlm=={KENLM_VERSION}",), options.tuning.nbest, _conflict(options))
-
-    def translate(self, lines: Sequence[str]) -> list[str]:
-        return self.decoder.translate(lines)
-
-    def hypotheses(self, lines: Sequence[str], size: int, explain: bool) -> list[list[Hypothesis]]:
-        return self.decoder.hypotheses(lines, size) if explain else self.decoder.scored_texts(lines, size)
 
 
 TRANSLATOR = PhraseBasedTranslator

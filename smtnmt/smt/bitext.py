@@ -28,6 +28,10 @@ class EncodedText:
         return self.words.lines().decode().split("\n")[:-1]
 
 
+type Texts = tuple[EncodedText, EncodedText]
+"""The source and the target side of a corpus."""
+
+
 def encode(path: Path, scratch: Scratch, encoding: str, longest: int | None = _core.MAX_ALIGNED_LENGTH) -> EncodedText:
     words = _core.Vocabulary()
     sentences = scratch.rows(map(words.encode, read_tokenised_blocks(path, encoding)))
@@ -40,9 +44,7 @@ def encode(path: Path, scratch: Scratch, encoding: str, longest: int | None = _c
     return EncodedText(path, words, sentences)
 
 
-def encode_pair(
-    source: Path, target: Path, scratch: Scratch, threads: int, encoding: str
-) -> tuple[EncodedText, EncodedText]:
+def encode_pair(source: Path, target: Path, scratch: Scratch, threads: int, encoding: str) -> Texts:
     with ThreadPoolExecutor(min(threads, 2)) as pool:
         first, second = pool.map(lambda path: encode(path, scratch, encoding), (source, target))
     require_equal_lines(source, len(first.sentences), target, len(second.sentences))

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from smtnmt.smt.decoder import TRAINED_REORDERING, Feature, PhraseModel, default_features, open_table
+from smtnmt.smt.decoder.features import EXTRA_TABLE_SCORES, WORD_LANGUAGE_MODEL, Feature, Kind, default_features
+from smtnmt.smt.decoder.model import TRAINED_REORDERING, PhraseModel, open_table
 from smtnmt.smt.lm.factors import VIEWS, open_view
 from smtnmt.smt.lm.kenlm import open_binary
 from smtnmt.smt.options import SearchOptions
 
 PHRASE_TABLE, LANGUAGE_MODEL = "phrases.bin", "lm.kenlm"
 
-_EXTRA_SCORES = Feature("PhraseEvidence0", (0.1, 0.1, -0.2, 0, 0, 0, 0, 0.2, 0, 0))
 _VIEW_WEIGHT = 0.1
 
 
@@ -26,15 +26,13 @@ def trained_model(files: Mapping[str, Path], search: SearchOptions, views: Seque
     """`files` are by their names in a model folder."""
     table = open_table(files[PHRASE_TABLE])
     reordering = TRAINED_REORDERING if table.reordering_scores else None
-    scores, *others, language, words, phrases, unknown = default_features(reordering is not None)
-    extra = [_EXTRA_SCORES] * (table.scores > len(scores.weights))
-    viewed = [Feature(f"LM{number}", (_VIEW_WEIGHT,)) for number, _ in enumerate(views, 1)]
-    return PhraseModel(
-        files[PHRASE_TABLE],
-        table,
-        tuple(open_binary(files[name]) for name in (LANGUAGE_MODEL, *map(view_model, views))),
-        reordering,
-        (scores, *extra, *others, language, *viewed, words, phrases, unknown),
-        search,
-        tuple(open_view(view, files[view_classes(view)] if VIEWS[view].classes else None) for view in views),
-    )
+    features = default_features(reordering is not None)
+    if table.scores > features.size(Kind.TABLE):
+        features = features.adding(Kind.TABLE, Feature("PhraseEvidence0", tuple(EXTRA_TABLE_SCORES.values())))
+    language_models, opened_views = {WORD_LANGUAGE_MODEL: open_binary(files[LANGUAGE_MODEL])}, {}
+    for number, view in enumerate(views, 1):
+        name = f"LM{number}"
+        features = features.adding(Kind.LANGUAGE_MODEL, Feature(name, (_VIEW_WEIGHT,)))
+        language_models[name] = open_binary(files[view_model(view)])
+        opened_views[name] = open_view(view, files[view_classes(view)] if VIEWS[view].classes else None)
+    return PhraseModel(files[PHRASE_TABLE], table, language_models, reordering, features, search, opened_views)

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from smtnmt.base.settings import Settings
 
+STEM_LENGTH = 5
+
 Heuristic = Literal["intersection", "union", "grow", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
 
 
@@ -16,7 +18,7 @@ class AlignOptions(Settings):
     tension: float = Field(4.0, ge=0.1, le=14, description="How strongly links keep to the diagonal, at the start.")
     learn_tension: bool = Field(True, description="Whether the tension is learned from the corpus.")
     alpha: float = Field(0.01, ge=0.001, le=10, description="Dirichlet prior of the variational Bayes update.")
-    stem_length: int = Field(5, ge=1, description="The letters of each word that the HMMs see.")
+    stem_length: int = Field(STEM_LENGTH, ge=1, description="Letters in a stem, for HMMs and `phrases.extra_scores`.")
     spelling_prior: float = Field(2, ge=0, le=1000, description="The links that the HMMs grant to stems spelt alike.")
     heuristic: Heuristic = Field("grow-diag-final-and", description="How the two directions are combined.")
 
@@ -60,9 +62,7 @@ class SearchOptions(Settings):
 
 class GuessingOptions(Settings):
     spelling: bool = Field(False, description="Whether unknown and rare words are respelt by learned rules.")
-    inflection: bool = Field(
-        False, description="Whether they are translated by analogy with other forms of their stem."
-    )
+    inflection: bool = Field(False, description="Whether they are translated by analogy with their stem's other forms.")
     rare: int = Field(20, ge=0, description="A word that the corpus has at most so often gets guesses too.")
 
     @property

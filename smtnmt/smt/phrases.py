@@ -16,10 +16,8 @@ from smtnmt.corpus.tokenised import reserved_word_error
 from smtnmt.smt.align.particles import find_particles
 from smtnmt.smt.arrays import Scratch
 from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
-from smtnmt.smt.options import PhraseOptions
+from smtnmt.smt.options import STEM_LENGTH, PhraseOptions
 from smtnmt.smt.stems import WordForms
-
-_STEM_LENGTH = 5
 
 
 def build_table(
@@ -29,15 +27,17 @@ def build_table(
     out: Path,
     options: PhraseOptions,
     resources: Resources,
+    stem_length: int = STEM_LENGTH,
+    invariant: Callable[[str], str | None] | None = None,
     *,
     keep_counts: bool = False,
-    invariant: Callable[[str], str | None] | None = None,
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> None:
     """Extracts and scores the phrase pairs of tokenised text. `keep_counts` is for Moses' text tables.
 
     `invariant` gives what a word stands for if translation must keep it. Pairs that would not are left out.
+    `stem_length` is the number of letters in the stems that `options.extra_scores` scores.
     """
     scratch = Scratch(resources, resources.memory // 4)
     source_text, target_text = encode_pair(source, target, scratch, resources.threads, encoding)
@@ -62,7 +62,7 @@ def build_table(
         target_marks=_marks(target_text, invariant),
         source_particles=particles[0],
         target_particles=particles[1],
-        forms=[WordForms.of(text, _STEM_LENGTH) for text in (source_text, target_text) if options.extra_scores],
+        forms=[WordForms.of(text, stem_length) for text in (source_text, target_text) if options.extra_scores],
         threads=resources.threads,
         memory=resources.memory * 3 // 4,
         tmp=fsencode(resources.tmp),

@@ -1,16 +1,17 @@
 """The steps of a phrase-based system on the user's own Moses, with our text pipeline and language model."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from smtnmt.base.files import read_lines, write_lines
 from smtnmt.engine import Context, File, Input, Step, unkeyed
 from smtnmt.model.pipelines import Pipelines
-from smtnmt.smt.decoder import Feature, default_features
+from smtnmt.smt.decoder.features import Feature, FeatureSet, default_features
+from smtnmt.smt.model_files import LANGUAGE_MODEL
 from smtnmt.smt.moses import installed as moses
-from smtnmt.smt.moses.export import LANGUAGE_MODEL, ini_lines
+from smtnmt.smt.moses.export import ini_lines
 from smtnmt.smt.moses.ini import read_ini
 from smtnmt.smt.moses.installed import MosesModel
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, convert_tables
@@ -41,10 +42,10 @@ class Decoding:
     search: SearchOptions
     pop_limit: int
 
-    def starting_features(self, context: Context) -> tuple[Feature, ...]:
+    def starting_features(self, context: Context) -> FeatureSet:
         return default_features((context.path(self.tables) / REORDERING_TABLE).exists())
 
-    def model(self, context: Context, features: tuple[Feature, ...]) -> MosesModel:
+    def model(self, context: Context, features: FeatureSet) -> MosesModel:
         files = {file.name: file for file in context.path(self.tables).iterdir()}
         files[LANGUAGE_MODEL] = context.path(self.language_model)
         return MosesModel(ini_lines(features, self.search, self.order), files, self.pop_limit)
@@ -92,11 +93,7 @@ class MosesTune(_OutsideStep):
         model, root = self.decoding.model(context, features), self.decoding.moses.folder
         ini = moses.tune(root, model, self.corpus.paths(context), self.options, self.seed, context.resources)
         weights = {name: values for name, (_, values) in read_ini(ini).weights.items()}
-        write_tuning(
-            context.out,
-            [replace(feature, weights=weights.get(feature.name, feature.weights)) for feature in features],
-            [],
-        )
+        write_tuning(context.out, features.with_weights(weights), [])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -108,9 +105,8 @@ class ConvertTables(Step):
 
     def run(self, context: Context) -> None:
         phrases, reordering = (context.path(self.tables) / name for name in (PHRASE_TABLE, REORDERING_TABLE))
-        scores, reordering_scores = (len(feature.weights) for feature in default_features(reordering.exists())[:2])
-        tables = phrases, scores, reordering if reordering_scores else None, reordering_scores
-        convert_tables(*tables, context.out / "table", context.resources)
+        features, out = default_features(reordering.exists()), context.out / "table"
+        convert_tables(phrases, reordering if reordering.exists() else None, features, out, context.resources.tmp)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -121,8 +117,8 @@ class MosesTranslate(_OutsideStep):
     text: Input
 
     def run(self, context: Context) -> None:
-        features = tuple(Feature(**fields) for fields in json.loads(context.path(self.features).read_bytes()))
-        model = self.decoding.model(context, features)
+        stored = [Feature(**fields) for fields in json.loads(context.path(self.features).read_bytes())]
+        model = self.decoding.model(context, self.decoding.starting_features(context).with_stored(stored))
         decode = partial(moses.decode, self.decoding.moses.folder, model, resources=context.resources)
         source, target = (Pipeline.load(context.path(pipeline)) for pipeline in self.pipelines)
         lines = list(read_lines(context.path(self.text)))

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 from smtnmt.base.files import read_blocks
 from smtnmt.engine import Context, Input, Step
@@ -9,14 +10,19 @@ from smtnmt.smt.oov.copying import learn_copying
 from smtnmt.smt.oov.guesser import COPYING, INFLECTION, LEXICON
 from smtnmt.smt.oov.inflection import learn_inflection
 from smtnmt.smt.oov.lexicon import Lexicon, is_ordinary, learn_lexicon
-from smtnmt.smt.oov.transliteration import LEAST_COGNATES, train_speller
+from smtnmt.smt.oov.transliteration import LEAST_COGNATES, train_transliterator
 from smtnmt.steps.data import Parallel
 from smtnmt.steps.lm import KenLMStep
+
+
+def _write_json(path: Path, content: object) -> None:
+    path.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnLexicon(Step):
     version = 2
+
     corpus: Parallel
     links: Input
 
@@ -25,20 +31,21 @@ class LearnLexicon(Step):
 
     def run(self, context: Context) -> None:
         lexicon = learn_lexicon(*self.corpus.paths(context), context.path(self.links), context.resources)
-        lexicon.save(context.out / LEXICON)
-        (context.out / COPYING).write_text(json.dumps(learn_copying(lexicon), ensure_ascii=False), encoding="utf-8")
+        _write_json(context.out / LEXICON, vars(lexicon))
+        _write_json(context.out / COPYING, learn_copying(lexicon))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnInflection(Step):
     version = 2
+
     lexicon: Input
 
     def memory(self, input_bytes: int) -> int:
         return 1 << 30
 
     def run(self, context: Context) -> None:
-        learn_inflection(Lexicon.load(context.path(self.lexicon))).save(context.out / INFLECTION)
+        _write_json(context.out / INFLECTION, learn_inflection(Lexicon.load(context.path(self.lexicon))))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -60,9 +67,7 @@ class TrainSpeller(KenLMStep):
         pairs = mine_cognates(Lexicon.load(context.path(self.lexicon)))
         if len(pairs) < LEAST_COGNATES:
             context.warn(f"the corpus has only {len(pairs)} cognates, so no word will be respelt")
-        words: set[str] = set()
-        for text in self.texts:
-            for block in read_blocks(context.path(text)):
-                words.update(block.split())
+        blocks = (block for text in self.texts for block in read_blocks(context.path(text)))
+        words = {word for block in blocks for word in block.split()}
         ordinary = {word.lower() for word in words if is_ordinary(word)}
-        train_speller(pairs, ordinary, context.out, self.seed, context.resources)
+        train_transliterator(pairs, ordinary, context.out, self.seed, context.resources)

@@ -9,13 +9,7 @@ from smtnmt.base.files import read_batches, read_lines, write_lines
 from smtnmt.engine import Context, Input, Step
 from smtnmt.model.phrase_based import open_model
 from smtnmt.smt.decoder import Feature
-from smtnmt.smt.options import (
-    AlignOptions,
-    GuessingOptions,
-    PhraseOptions,
-    SearchOptions,
-    TuningOptions,
-)
+from smtnmt.smt.options import AlignOptions, GuessingOptions, PhraseOptions, SearchOptions, TuningOptions
 from smtnmt.smt.tuning.tuner import tune
 from smtnmt.steps.data import Parallel
 from smtnmt.text.bpe import CONTINUES
@@ -45,10 +39,9 @@ class Align(Step):
     def run(self, context: Context) -> None:
         from smtnmt.smt.align.aligner import align
 
+        blocks = align(*self.corpus.paths(context), self.options, context.resources, progress=context.progress)
         with (context.out / "links").open("wb") as file:
-            file.writelines(
-                align(*self.corpus.paths(context), self.options, context.resources, progress=context.progress)
-            )
+            file.writelines(blocks)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -69,6 +62,7 @@ class BuildTable(Step):
     corpus: Parallel
     links: Input
     options: PhraseOptions
+    stem_length: int
     keep_invariants: bool
 
     def memory(self, input_bytes: int) -> int:
@@ -79,7 +73,7 @@ class BuildTable(Step):
 
         files = *self.corpus.paths(context), context.path(self.links), context.out / "table"
         kept = invariant if self.keep_invariants else None
-        build_table(*files, self.options, context.resources, invariant=kept, progress=context.progress)
+        build_table(*files, self.options, context.resources, self.stem_length, kept, progress=context.progress)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -100,9 +94,8 @@ class Tune(Step):
         return (1 << 30) + input_bytes
 
     def run(self, context: Context) -> None:
-        model = open_model(
-            {name: context.path(file) for name, file in self.files.items()}, self.search, self.views, self.guessing
-        )
+        files = {name: context.path(file) for name, file in self.files.items()}
+        model = open_model(files, self.search, self.views, self.guessing)
         sources, references = (list(read_lines(path)) for path in self.corpus.paths(context))
         threads, joiner = context.resources.threads, CONTINUES if self.subwords else ""
         tuned = tune(model, sources, references, self.options, self.seed, threads, context.progress, joiner)

@@ -119,7 +119,7 @@ def test_no_inflection_rule_ends_a_translation(best, tmp_path, ending):
     files["inflection.json"].write_text(json.dumps({f"{old} ů": endings for old in toy.ENDINGS}))
     options = load(best.model).manifest.recipe
     decoder = Decoder(open_model(files, options.search, options.lm.views, options.guessing), 1)
-    texts = [each.text for each in decoder.scored_texts(["stůlů"], 50)[0]]
+    texts = [each.text for each in decoder.hypotheses(["stůlů"], 50, explain=False)[0]]
     assert all(text == " ".join(text.split()) for text in texts)
     assert any(text.endswith(" x") for text in texts) == (ending == " x")
 
@@ -127,6 +127,20 @@ def test_no_inflection_rule_ends_a_translation(best, tmp_path, ending):
 def test_one_thread_gives_the_same_model(best, tmp_path):
     smtnmt(*best.arguments, "--cache", tmp_path / "cache", "--out", tmp_path, "--threads", 1, cwd=best.folder)
     assert (tmp_path / "best/model/manifest.json").read_bytes() == (best.model / "manifest.json").read_bytes()
+
+
+def test_the_stem_length_reaches_the_extra_scores_of_the_table(tmp_path):
+    """fast_align's links do not depend on stems, so only the table's scores can."""
+    toy.write_corpus(tmp_path, "c", toy.inflected_pairs(100, "train"))
+    smtnmt("init", "c.cs", "c.pl", cwd=tmp_path)
+    settings = ["align.model=diagonal", "tuning.rounds=0", "guessing.spelling=false", "guessing.inflection=false"]
+
+    def table(stem_length):
+        flags = [f"--set={setting}" for setting in (*settings, f"align.stem_length={stem_length}")]
+        smtnmt("run", "recipe.yaml", *flags, "--cache", "cache", "--out", stem_length, cwd=tmp_path)
+        return (tmp_path / str(stem_length) / "best/model/phrases.bin").read_bytes()
+
+    assert table(2) != table(5)
 
 
 def test_cognates_and_rules_are_printed_and_any_word_is_respelt(best, trained):

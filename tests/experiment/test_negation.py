@@ -10,7 +10,7 @@ from command import lines_of, smtnmt, write
 from smtnmt import load
 from smtnmt.smt.align.particles import Side, attach_particles
 from smtnmt.smt.arrays import Rows, starts_of
-from smtnmt.smt.decoder import open_table
+from smtnmt.smt.decoder.model import open_table
 from smtnmt.smt.moses.tables import write_tables
 from smtnmt.smt.options import PhraseOptions
 from smtnmt.smt.phrases import build_table

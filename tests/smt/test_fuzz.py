@@ -79,7 +79,7 @@ def test_moses_files(name, tmp_path, resources):
     ini = ToyModel(3).write(tmp_path)
 
     def translate():
-        assert len(Decoder(load_model(read_ini(ini), resources, {}), 2).nbest(["a b c z", ""], 3).lists()) == 2
+        assert len(Decoder(load_model(read_ini(ini), resources), 2).nbest(["a b c z", ""], 3).lists()) == 2
 
     assert survives(tmp_path / name, translate, 60) < 60
 

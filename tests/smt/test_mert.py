@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import pytest
@@ -62,13 +63,14 @@ def test_the_line_search_finds_the_best_step(seed):
 
 def test_tuning_recovers_hidden_weights(tmp_path, resources):
     toy = ToyModel(3)
-    hidden = load_model(read_ini(toy.write(tmp_path)), resources, {"stack": 30})
+    hidden = load_model(read_ini(toy.write(tmp_path), {"stack": 30}), resources)
     sources = [" ".join(toy.generator.choices(SOURCE_WORDS, k=6)) for _ in range(60)]
     references = Decoder(hidden, 1).translate(sources)
-    start = hidden.with_weights([*[0.1] * (len(hidden.weights) - 1), hidden.weights[-1]])
+    guessed = {feature.name: (0.1,) * len(feature.weights) for feature in hidden.features if feature.tuned}
+    start = replace(hidden, features=hidden.features.with_weights(guessed))
     one, two = (tune(start, sources, references, TuningOptions(), seed=1, threads=threads) for threads in (1, 2))
     assert one.bleu[0] < 70 and max(one.bleu) > 95
-    assert one.model.weights == two.model.weights
+    assert one.model.features == two.model.features
     assert TOKEN_BLEU.corpus_score(Decoder(one.model, 1).translate(sources), [references]).score > 95
     with pytest.raises(TrainingError, match="no pair with text"):
         tune(start, ["", "a"], ["x", ""], TuningOptions(), seed=1, threads=1)

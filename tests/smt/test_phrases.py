@@ -7,7 +7,7 @@ import pytest
 from command import lines_of, refusal, smtnmt, write
 
 from smtnmt.base.machine import Resources
-from smtnmt.smt.decoder import open_table
+from smtnmt.smt.decoder.model import open_table
 from smtnmt.smt.moses.tables import write_tables
 from smtnmt.smt.options import PhraseOptions
 from smtnmt.smt.phrases import build_table

@@ -19,7 +19,7 @@ NO_PRUNING = {"stack": 1_000_000, "beam-threshold": 0}
 @pytest.mark.parametrize("seed", range(60))
 def test_unpruned_search_lists_the_best_distinct_translations(tmp_path, resources, seed):
     toy = ToyModel(seed)
-    decoder = Decoder(load_model(read_ini(toy.write(tmp_path)), resources, NO_PRUNING), threads=1)
+    decoder = Decoder(load_model(read_ini(toy.write(tmp_path), NO_PRUNING), resources), threads=1)
     for length in 0, 1, 3, 5:
         words = toy.generator.choices(SOURCE_WORDS * 3 + "u?", k=length)
         by_text = defaultdict(list)
@@ -38,7 +38,7 @@ def test_unpruned_search_lists_the_best_distinct_translations(tmp_path, resource
 @pytest.mark.parametrize("seed", range(20))
 def test_walls_forbid_just_the_jumps_onto_and_over_punctuation(tmp_path, resources, seed):
     toy = ToyModel(seed)
-    model = load_model(read_ini(toy.write(tmp_path)), resources, NO_PRUNING)
+    model = load_model(read_ini(toy.write(tmp_path), NO_PRUNING), resources)
     decoder = Decoder(replace(model, search=model.search.model_copy(update={"walls": True})), threads=1)
     words = toy.generator.choices(SOURCE_WORDS, k=4)
     words.insert(wall := toy.generator.randrange(5), "?")
@@ -54,7 +54,7 @@ def test_walls_forbid_just_the_jumps_onto_and_over_punctuation(tmp_path, resourc
 @pytest.mark.parametrize("seed", range(20))
 def test_a_narrow_search_finishes_long_lines_with_true_scores(tmp_path, resources, seed):
     toy = ToyModel(seed)
-    model = load_model(read_ini(toy.write(tmp_path)), resources, {"stack": 1 + seed % 3})
+    model = load_model(read_ini(toy.write(tmp_path), {"stack": 1 + seed % 3}), resources)
     lines = [" ".join(toy.generator.choices(SOURCE_WORDS + "?", k=length)) for length in (20, 64, 65, 300)]
     together = Decoder(model, threads=3).nbest(lines, 5).lists()
     for line, found in zip(lines, together, strict=True):

@@ -13,9 +13,7 @@ from smtnmt.experiment.graph.parts import Check, Parts, Tools
 from smtnmt.experiment.graph.text import PreparedText, prepare_text
 from smtnmt.model.options import SystemOptions
 from smtnmt.smt.model_files import LANGUAGE_MODEL, PHRASE_TABLE
-from smtnmt.smt.oov.guesser import COPYING, INFLECTION, LEXICON, SPELLER
-from smtnmt.smt.options import GuessingOptions
-from smtnmt.steps.data import Parallel
+from smtnmt.smt.oov.guesser import COPYING, INFLECTION, LEXICON, TRANSLITERATOR
 from smtnmt.steps.oov import LearnInflection, LearnLexicon, TrainSpeller
 from smtnmt.steps.smt import CURVE, FEATURES, Align, BuildTable, TransposeLinks, Tune
 
@@ -53,9 +51,8 @@ def _model_files(name: str, text: PreparedText, options: SystemOptions) -> dict[
     """The tables and models that are learned from the text, by their names in a model folder."""
     # Always in the languages' alphabetical order, so that the two directions of a pair share one alignment.
     backwards = text.languages[0] > text.languages[1]
-    links = Align(
-        label=f"{name}: align", corpus=text.train.swapped if backwards else text.train, options=options.align
-    ).output("links")
+    corpus = text.train.swapped if backwards else text.train
+    links = Align(label=f"{name}: align", corpus=corpus, options=options.align).output("links")
     if backwards:
         links = TransposeLinks(label=f"{name}: transpose links", links=links).output("links")
     table = BuildTable(
@@ -63,26 +60,24 @@ def _model_files(name: str, text: PreparedText, options: SystemOptions) -> dict[
         corpus=text.train,
         links=links,
         options=options.phrases,
+        stem_length=options.align.stem_length,
         keep_invariants=options.text.keep_invariants,
     )
     files = {PHRASE_TABLE: table.output("table"), LANGUAGE_MODEL: language_model_of(name, text, options.lm)}
     for view in options.lm.views:
         files |= view_files(name, text, links, view)
-    texts = tuple(text.target_texts.values())
-    return files | guessing_files(name, text.train, links, texts, options.guessing, options.seed)
+    return files | _guesser_files(name, text, links, options) if options.guessing.enabled else files
 
 
-def guessing_files(
-    name: str, corpus: Parallel, links: Input, texts: tuple[Input, ...], options: GuessingOptions, seed: int
-) -> dict[str, Input]:
-    """What guessing needs, by the files' names in a model folder. `texts` are all those of the target language."""
-    if not options.enabled:
-        return {}
-    words = LearnLexicon(label=f"{name}: collect linked words", corpus=corpus, links=links)
+def _guesser_files(name: str, text: PreparedText, links: Input, options: SystemOptions) -> dict[str, Input]:
+    """The files of the guesser of unknown words, by their names in a model folder."""
+    words = LearnLexicon(label=f"{name}: collect linked words", corpus=text.train, links=links)
     lexicon = words.output(LEXICON)
     files: dict[str, Input] = {LEXICON: lexicon, COPYING: words.output(COPYING)}
-    if options.inflection:
+    if options.guessing.inflection:
         files[INFLECTION] = LearnInflection(label=f"{name}: learn inflection", lexicon=lexicon).output(INFLECTION)
-    if options.spelling:
-        files[SPELLER] = TrainSpeller(label=f"{name}: learn spelling", lexicon=lexicon, texts=texts, seed=seed).output()
+    if options.guessing.spelling:
+        texts = tuple(text.target_texts.values())
+        training = TrainSpeller(label=f"{name}: learn spelling", lexicon=lexicon, texts=texts, seed=options.seed)
+        files[TRANSLITERATOR] = training.output()
     return files

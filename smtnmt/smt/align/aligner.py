@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from smtnmt import _core
 from smtnmt.base.machine import Resources
 from smtnmt.base.parallel import map_in_order
@@ -30,18 +32,21 @@ def align(
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> Iterator[bytes]:
-    """Blocks of lines like `0-0 1-2`, source position first, one line for each pair of tokenised lines.
+    """Aligns tokenised text. Gives blocks of lines like `0-0 1-2`, source position first, a line for each pair.
 
     The model is trained on the text, unless a saved `model` is given. `forward` gives each target word at most one
     link, and `reverse` each source word.
     """
     scratch = Scratch(resources, resources.memory * 3 // 4)
-    source_text, target_text = encode_pair(source, target, scratch, resources.threads, encoding)
-    job = source_text, target_text, options, scratch, resources.threads, progress
+    texts = source_text, target_text = encode_pair(source, target, scratch, resources.threads, encoding)
+    # For each target token and each source token, 1 + its partner's position, or 0.
+    forward, reverse = (scratch.array(len(text.sentences.values), np.uint16) for text in (target_text, source_text))
+    links = {"forward": forward, "reverse": reverse}
     if options.model == "diagonal":
-        forward, reverse = fast_align.best_links(*job, directions=directions, model=model, save=save)
+        wanted = {name: links[name] for name in links if directions in (name, "both")}
+        fast_align.find_links(texts, wanted, options, scratch, resources.threads, progress, model, save)
     else:
-        forward, reverse = hmm.best_links(*job)
+        hmm.find_links(texts, links, options, resources.threads, progress)
     if directions != "both":  # One direction alone is its union with no links at all.
         (reverse if directions == "forward" else forward).fill(0)
     heuristic = _core.Heuristic.__members__[options.heuristic.replace("-", "_") if directions == "both" else "union"]

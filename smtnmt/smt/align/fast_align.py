@@ -1,6 +1,6 @@
 """Word alignment with the model of Dyer, Chahuneau and Smith (2013), known as fast_align."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
@@ -13,7 +13,7 @@ from smtnmt import _core
 from smtnmt.base.progress import Progress
 from smtnmt.smt.align.fast_align_model import Direction, load_direction, save_model
 from smtnmt.smt.arrays import Rows, Scratch
-from smtnmt.smt.bitext import EncodedText
+from smtnmt.smt.bitext import Texts
 from smtnmt.smt.options import AlignOptions
 
 _TENSION_STEPS = 8
@@ -21,77 +21,54 @@ _TENSION_RATE = 20.0
 _LEAST_TENSION, _MOST_TENSION = 0.1, 14.0
 
 
-def best_links(
-    source_text: EncodedText,
-    target_text: EncodedText,
+def find_links(
+    texts: Texts,
+    links: Mapping[str, NDArray[np.uint16]],
     options: AlignOptions,
     scratch: Scratch,
     cores: int,
     progress: Progress,
-    *,
-    directions: str,
     model: Path | None,
     save: Path | None,
-) -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
-    """For each target and each source token, 1 + its partner's position, or 0."""
-    sides = {"forward": (source_text, target_text), "reverse": (target_text, source_text)}
-    names = list(sides) if directions == "both" else [directions]
-    workers = min(len(names), cores)
+) -> None:
+    """Fills in the `links` of each direction that they name, with a saved `model` or one trained on the texts."""
+    workers = min(len(links), cores)
     threads = -(-cores // workers)
     finished = count(1)
 
     def report() -> None:
-        progress(next(finished) / (len(names) * options.iterations), "training")
+        progress(next(finished) / (len(links) * options.iterations), "training")
 
-    def run(name: str) -> tuple[Direction, NDArray[np.uint16]]:
-        given, generated = sides[name]
-        if model is None:
-            aligner = _aligner(given, generated, options.null_probability, scratch, threads)
-            direction = _train(aligner, given, generated, options, scratch, report)
-        else:
-            direction = load_direction(model, name).for_words(given.words.lines(), generated.words.lines())
-            aligner = _aligner(given, generated, direction.null_probability, scratch, threads)
-        links = scratch.array(len(generated.sentences.values), np.uint16)
-        aligner.best_links(direction, direction.tension, links)
-        return direction, links
+    def run(name: str) -> Direction:
+        given, generated = texts if name == "forward" else reversed(texts)
+        words = [given.words.lines(), generated.words.lines()]
+        saved = load_direction(model, name).for_words(*words) if model else None
+        null_probability = saved.null_probability if saved else options.null_probability
+        occurrences = scratch.array(len(generated.sentences.values), np.uint64)
+        sizes = len(given.words), len(generated.words)
+        aligner = _core.Aligner(given.sentences, generated.sentences, *sizes, occurrences, null_probability, threads)
+        direction = saved or _train(aligner, words, options, scratch, report)
+        aligner.best_links(direction, direction.tension, links[name])
+        return direction
 
     with ThreadPoolExecutor(workers) as pool:
-        results = dict(zip(names, pool.map(run, names), strict=True))
+        directions = dict(zip(links, pool.map(run, links), strict=True))
     if save is not None:
-        save_model({name: direction for name, (direction, _) in results.items()}, save)
-
-    forward, reverse = (
-        results[name][1] if name in results else np.zeros(len(generated.sentences.values), np.uint16)
-        for name, (_, generated) in sides.items()
-    )
-    return forward, reverse
-
-
-def _aligner(
-    given: EncodedText, generated: EncodedText, null_probability: float, scratch: Scratch, threads: int
-) -> _core.Aligner:
-    occurrences = scratch.array(len(generated.sentences.values), np.uint64)
-    sizes = len(given.words), len(generated.words)
-    return _core.Aligner(given.sentences, generated.sentences, *sizes, occurrences, null_probability, threads)
+        save_model(directions, save)
 
 
 def _train(
-    aligner: _core.Aligner,
-    given: EncodedText,
-    generated: EncodedText,
-    options: AlignOptions,
-    scratch: Scratch,
-    report: Callable[[], None],
+    aligner: _core.Aligner, words: list[bytes], options: AlignOptions, scratch: Scratch, report: Callable[[], None]
 ) -> Direction:
+    """Trains one direction by EM. `words` are the given and the generated vocabulary."""
     starts = np.frombuffer(aligner.column_starts(), np.uint64)
     columns = Rows(scratch.array(int(starts[-1]), np.uint32), starts)
     aligner.fill_columns(columns)
     probabilities = scratch.array(len(columns.values), np.float32)
     probabilities.fill(1)
     tension = options.tension
-    direction = Direction(
-        given.words.lines(), generated.words.lines(), columns, probabilities, tension, options.null_probability
-    )
+    given_words, generated_words = words
+    direction = Direction(given_words, generated_words, columns, probabilities, tension, options.null_probability)
     for iteration in range(options.iterations):
         distance = aligner.iterate(direction, tension, options.alpha)
         # The first posterior is the prior itself, and has nothing to say about it.

@@ -35,10 +35,8 @@ class Direction:
         # Both vocabularies are sorted alike, so the rows that stay are still in order.
         kept = (given_ids >= 0) & (rows >= 0) & (self.probabilities > np.float32(_core.LEAST_PROBABILITY))
         starts = starts_of(np.bincount(rows[kept], minlength=generated_words.count(b"\n")))
-        given = Rows(given_ids[kept].astype(np.uint32), starts)
-        return Direction(
-            given_words, generated_words, given, self.probabilities[kept], self.tension, self.null_probability
-        )
+        given, probabilities = Rows(given_ids[kept].astype(np.uint32), starts), self.probabilities[kept]
+        return Direction(given_words, generated_words, given, probabilities, self.tension, self.null_probability)
 
 
 def _new_ids(old_words: bytes, new_words: bytes) -> NDArray[np.int32]:

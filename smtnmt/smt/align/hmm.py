@@ -1,5 +1,6 @@
 """Word alignment of stems, by two HMMs that are trained to agree and that favour words which look alike."""
 
+from collections.abc import Mapping
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -8,8 +9,8 @@ from numpy.typing import NDArray
 from smtnmt import _core
 from smtnmt.base.progress import Progress
 from smtnmt.smt.align.particles import AlignedSide, attach_particles
-from smtnmt.smt.arrays import Rows, Scratch, renumber, starts_of
-from smtnmt.smt.bitext import EncodedText
+from smtnmt.smt.arrays import Rows, renumber, starts_of
+from smtnmt.smt.bitext import Texts
 from smtnmt.smt.options import AlignOptions
 from smtnmt.smt.stems import WordForms
 
@@ -20,28 +21,27 @@ _LEAST_POSTERIOR = 0.5
 MOST_CELLS = 200_000_000
 
 
-def best_links(
-    source: EncodedText, target: EncodedText, options: AlignOptions, scratch: Scratch, threads: int, progress: Progress
-) -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
-    """For each target and each source token, 1 + its partner's position, or 0. The texts' words become stems."""
-    first, second = (WordForms.of(text, options.stem_length) for text in (source, target))
+def find_links(
+    texts: Texts, links: Mapping[str, NDArray[np.uint16]], options: AlignOptions, threads: int, progress: Progress
+) -> None:
+    """Trains the HMMs, and fills in the `links` of both directions. The texts' word ids become stem ids."""
+    (source, target), forward, reverse = texts, links["forward"], links["reverse"]
+    first, second = (WordForms.of(text, options.stem_length) for text in texts)
     renumber(source.sentences.values, first.stems)
     renumber(target.sentences.values, second.stems)
-    forward, reverse = (scratch.array(len(text.sentences.values), np.uint16) for text in (target, source))
     parts, iterations = _parts(source.sentences, target.sentences), _ITERATIONS_WITH_FIXED_JUMPS + options.iterations
     for number, (start, stop) in enumerate(parts):
-        sources, targets = (text.sentences.part(start, stop) for text in (source, target))
-        texts = sources, first.stem_letters, targets, second.stem_letters
-        aligner = _core.JointAligner(*texts, options.null_probability, options.spelling_prior, threads)
+        sources, targets = (text.sentences.part(start, stop) for text in texts)
+        rows = sources, first.stem_letters, targets, second.stem_letters
+        aligner = _core.JointAligner(*rows, options.null_probability, options.spelling_prior, threads)
         for iteration in range(iterations):
             aligner.iterate(iteration >= _ITERATIONS_WITH_FIXED_JUMPS)
             progress((number + (iteration + 1) / iterations) / len(parts), "training")
         of_target, of_source = forward[target.sentences.span(start, stop)], reverse[source.sentences.span(start, stop)]
         aligner.best_links(_LEAST_POSTERIOR, of_target, of_source)
         del aligner  # Before the next is made.
-        for sides in permutations([AlignedSide(*texts[:2], of_source), AlignedSide(*texts[2:], of_target)]):
+        for sides in permutations([AlignedSide(*rows[:2], of_source), AlignedSide(*rows[2:], of_target)]):
             attach_particles(*sides)
-    return forward, reverse
 
 
 def _parts(source: Rows, target: Rows) -> list[tuple[int, int]]:

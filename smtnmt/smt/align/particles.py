@@ -75,7 +75,7 @@ def _spelt(letters: Rows) -> list[str]:
 def _prefixes(stems: list[str]) -> NDArray[np.int64]:
     """A number for each stem's first letters, or 0 if it has no more than those."""
     ids = {"": 0}
-    starts = (stem[:_PREFIX_LETTERS] * (stem.isalpha() and len(stem) > _PREFIX_LETTERS) for stem in stems)
+    starts = (stem[:_PREFIX_LETTERS] if stem.isalpha() and len(stem) > _PREFIX_LETTERS else "" for stem in stems)
     return np.array([ids.setdefault(start, len(ids)) for start in starts], np.int64)
 
 

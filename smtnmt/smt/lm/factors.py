@@ -24,7 +24,7 @@ class ViewKind(NamedTuple):
 
 VIEWS: Mapping[str, ViewKind] = {
     "classes": ViewKind(order=6, ending=2, classes=200),
-    "pairs": ViewKind(order=5, ending=0, bilingual=True),  # The speller's, whose words are letters.
+    "pairs": ViewKind(order=5, ending=0, bilingual=True),  # The transliterator's, whose words are letters.
     "ending-pairs": ViewKind(order=4, ending=2, bilingual=True),
 }
 
@@ -55,10 +55,8 @@ def learn_classes(text: Path, out: Path, count: int, resources: Resources) -> No
     words = encoded.word_list()
     counts = np.bincount(encoded.sentences.values, minlength=len(words))
     ids: dict[str, int] = {}
-    units = [
-        ids.setdefault(word if seen >= 2 else word[-VIEWS["classes"].ending :], len(ids))
-        for word, seen in zip(words, counts, strict=True)
-    ]
+    ending = VIEWS["classes"].ending
+    units = [ids.setdefault(word if n > 1 else word[-ending:], len(ids)) for word, n in zip(words, counts, strict=True)]
     renumber(encoded.sentences.values, np.array(units, np.uint32))
     classes = _core.word_classes(encoded.sentences, len(ids), count, _CLASS_PASSES)
     write_lines(out, (f"{unit} {classes[number]}" for unit, number in ids.items()))

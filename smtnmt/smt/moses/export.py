@@ -1,18 +1,17 @@
 """Writes a trained model in the form that Moses reads."""
 
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 from smtnmt.base.errors import ModelError
 from smtnmt.base.files import read_lines, replacing, write_lines
-from smtnmt.smt.decoder import TRAINED_REORDERING, Feature, PhraseModel
+from smtnmt.smt.decoder.features import FeatureSet, Kind
+from smtnmt.smt.decoder.model import TRAINED_REORDERING, PhraseModel
+from smtnmt.smt.model_files import LANGUAGE_MODEL
 from smtnmt.smt.moses.ini import weight_line
 from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE, write_tables
 from smtnmt.smt.native import core_errors
 from smtnmt.smt.options import SearchOptions
-
-LANGUAGE_MODEL = "lm.kenlm"
 
 
 def export_model(model: PhraseModel, language_model: Path, order: int, folder: Path, threads: int) -> None:
@@ -28,28 +27,26 @@ def export_model(model: PhraseModel, language_model: Path, order: int, folder: P
     write_lines(ini, lines)
 
 
-def ini_lines(features: Sequence[Feature], search: SearchOptions, order: int) -> list[str]:
+def ini_lines(features: FeatureSet, search: SearchOptions, order: int) -> list[str]:
     """For a model with the features of `default_features`."""
-    scores, reordering_scores = (len(feature.weights) for feature in features[:2])
+    [table], [reordering], [lm] = features[Kind.TABLE], features[Kind.REORDERING], features[Kind.LANGUAGE_MODEL]
     factors = "input-factor=0 output-factor=0"
-    reordering = (
-        f"LexicalReordering name=LexicalReordering0 num-features={reordering_scores} "
-        f"type=wbe-{TRAINED_REORDERING}-allff {factors} path={REORDERING_TABLE}"
+    declared: list[str] = [Kind.UNKNOWN_WORD_PENALTY, Kind.WORD_PENALTY, Kind.PHRASE_PENALTY]
+    declared.append(
+        f"{Kind.TABLE} name={table.name} num-features={len(table.weights)} path={PHRASE_TABLE} "
+        f"{factors} table-limit={search.table_limit}"
     )
+    if reordering.weights:
+        declared.append(
+            f"{Kind.REORDERING} name={reordering.name} num-features={len(reordering.weights)} "
+            f"type=wbe-{TRAINED_REORDERING}-allff {factors} path={REORDERING_TABLE}"
+        )
+    declared += [Kind.DISTORTION, f"{Kind.LANGUAGE_MODEL} name={lm.name} factor=0 path={LANGUAGE_MODEL} order={order}"]
     sections = {
         "input-factors": ["0"],
         "mapping": ["0 T 0"],
         "distortion-limit": [str(search.distortion_limit)],
-        "feature": [
-            "UnknownWordPenalty",
-            "WordPenalty",
-            "PhrasePenalty",
-            f"PhraseDictionaryMemory name=TranslationModel0 num-features={scores} path={PHRASE_TABLE} "
-            f"{factors} table-limit={search.table_limit}",
-            *([reordering] if reordering_scores else []),
-            "Distortion",
-            f"KENLM name=LM0 factor=0 path={LANGUAGE_MODEL} order={order}",
-        ],
+        "feature": declared,
         "weight": [weight_line(feature) for feature in features if feature.weights],
     }
     return [line for name, lines in sections.items() for line in (f"[{name}]", *lines, "")]

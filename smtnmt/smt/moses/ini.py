@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,11 +23,9 @@ class Line:
         return ModelError(f"{self.path}, line {self.number}: {cause}")
 
     def parse_number(self, text: str) -> float:
-        try:
+        with suppress(ValueError):
             if math.isfinite(value := float(text)):
                 return value
-        except ValueError:
-            pass
         raise self.error(f"{text!r} is not a number.")
 
     def parse_integer(self, text: str) -> int:
@@ -65,6 +64,7 @@ class Ini:
     sections: dict[str, list[Line]]
     features: list[FeatureLine]
     weights: dict[str, tuple[Line, tuple[float, ...]]]
+    overrides: Mapping[str, float]  # From the command line, by the names of the sections that they replace.
 
     def moved_to(self, folder: Path) -> Ini:
         """With lines whose paths hold from `folder`: absolute ones, unless it is the ini's own."""
@@ -90,7 +90,7 @@ def weight_line(feature: Feature) -> str:
     return " ".join([f"{feature.name}=", *(f"{weight:.6g}" for weight in feature.weights)])
 
 
-def read_ini(path: Path) -> Ini:
+def read_ini(path: Path, overrides: Mapping[str, float] | None = None) -> Ini:
     lines = "".join(read_blocks(path, error=ModelError)).split("\n")[:-1]
     headings: dict[str, Line] = {}
     sections: dict[str, list[Line]] = {}
@@ -110,7 +110,7 @@ def read_ini(path: Path) -> Ini:
         if not equals or name.strip() in weights:
             raise line.error("expected one line for each feature, as in `LM0= 0.5`.")
         weights[name.strip()] = line, tuple(map(line.parse_number, values.split()))
-    return Ini(path, lines, headings, sections, _features(sections.get("feature", [])), weights)
+    return Ini(path, lines, headings, sections, _features(sections.get("feature", [])), weights, overrides or {})
 
 
 def _features(lines: list[Line]) -> list[FeatureLine]:

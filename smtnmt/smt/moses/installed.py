@@ -15,18 +15,9 @@ from smtnmt.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE
 from smtnmt.smt.options import AlignOptions, PhraseOptions, TuningOptions
 
 TRAINER, TUNER, DECODER = "scripts/training/train-model.perl", "scripts/training/mert-moses.pl", "bin/moses"
-# With the programs that the two scripts call.
-MOSES_PROGRAMS = (
-    TRAINER,
-    TUNER,
-    DECODER,
-    *(f"bin/{name}" for name in ("extract", "score", "consolidate", "lexical-reordering-score", "mert", "extractor")),
-)
+_CALLED_BY_SCRIPTS = "extract", "score", "consolidate", "lexical-reordering-score", "mert", "extractor"
+MOSES_PROGRAMS = TRAINER, TUNER, DECODER, *(f"bin/{name}" for name in _CALLED_BY_SCRIPTS)
 FAST_ALIGN_PROGRAMS = ("fast_align", "atools")
-
-_ATOOLS_COMMANDS = {"intersection": "intersect"} | {
-    name: name for name in ("union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +40,7 @@ class Installed:
             )
         if not shutil.which("perl"):
             raise ToolError("perl is not on the PATH, and Moses' scripts need it. Install it.")
-        if self.fast_align and align.heuristic not in _ATOOLS_COMMANDS:
+        if self.fast_align and align.heuristic == "grow":
             raise ToolError(f"atools has no heuristic {align.heuristic}. Choose another, or drop --fast-align.")
         for folder in self.moses.resolve(), tmp.resolve():
             if not re.fullmatch(r"[\w./+-]+", str(folder), re.ASCII):
@@ -74,11 +65,13 @@ def align(folder: Path, corpus: FilePair, out: Path, options: AlignOptions, reso
     work, aligner = resources.tmp, folder / "fast_align"
     write_lines(work / "pairs", map(" ||| ".join, read_pairs(*corpus)))
     flags = ["-d", "-v", "-I", options.iterations + 1, "-q", options.null_probability, "-T", options.tension]
-    flags += ["-a", options.alpha, "-i", work / "pairs", *["-o"] * options.learn_tension]
+    flags += ["-a", options.alpha, "-i", work / "pairs"]
+    if options.learn_tension:
+        flags.append("-o")
     environment = {"OMP_NUM_THREADS": str(resources.threads)}
     for name, direction in {"forward": [], "reverse": ["-r"]}.items():
         run_program([aligner, *map(str, flags), *direction], stdout=work / name, env=environment)
-    command = _ATOOLS_COMMANDS[options.heuristic]
+    command = "intersect" if options.heuristic == "intersection" else options.heuristic
     run_program([folder / "atools", "-i", work / "forward", "-j", work / "reverse", "-c", command], stdout=out)
     _require_lines(aligner, out, count_lines(corpus[0]))
 
@@ -92,9 +85,12 @@ def extract(root: Path, corpus: FilePair, links: Path, out: Path, options: Phras
     flags += ["--alignment-file", work / "aligned", "--alignment", "links", "--first-step", "4", "--last-step", "7"]
     flags += ["--max-phrase-length", str(options.max_length), "--cores", threads, "--sort-parallel", threads]
     flags += ["--sort-buffer-size", f"{max(1, resources.memory // (4 * resources.threads) >> 20)}M"]
-    flags += ["--parallel"] * (resources.threads > 1)
-    flags += ["--score-options=--GoodTuring"] * (options.smoothing == "good-turing")
-    flags += ["--reordering", options.reordering] * (options.reordering != "none")
+    if resources.threads > 1:
+        flags.append("--parallel")
+    if options.smoothing == "good-turing":
+        flags.append("--score-options=--GoodTuring")
+    if options.reordering != "none":
+        flags += ["--reordering", options.reordering]
     run_program([root.resolve() / TRAINER, *flags], cwd=work)
     shutil.move(work / "model" / PHRASE_TABLE, out / PHRASE_TABLE)
     if options.reordering != "none":

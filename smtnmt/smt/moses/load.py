@@ -1,7 +1,6 @@
 """Turns a Moses user's phrase-based `moses.ini` into a model, or names what in it is not supported."""
 
 import math
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,21 +9,20 @@ from pydantic import ValidationError
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
 from smtnmt.base.machine import Resources
-from smtnmt.smt.decoder import REORDERING_TYPES, Feature, PhraseModel, reordering_columns
+from smtnmt.smt.decoder.features import Feature, FeatureSet, Kind
+from smtnmt.smt.decoder.model import REORDERING_TYPES, PhraseModel, reordering_columns
 from smtnmt.smt.lm import kenlm
 from smtnmt.smt.moses.ini import FeatureLine, Ini
 from smtnmt.smt.moses.tables import open_tables
 from smtnmt.smt.options import SearchOptions
 
 _FACTORS = {"factor", "input-factor", "output-factor"}
-_ARGUMENTS = {
-    "PhraseDictionaryMemory": {"path", "num-features", "table-limit", "cache-size", *_FACTORS},
-    "LexicalReordering": {"path", "num-features", "type", *_FACTORS},
-    "KENLM": {"path", "order", "lazyken", "load", *_FACTORS},
-    "Distortion": set(),
-    "WordPenalty": set(),
-    "PhrasePenalty": set(),
-    "UnknownWordPenalty": set(),
+_PENALTIES = Kind.DISTORTION, Kind.WORD_PENALTY, Kind.PHRASE_PENALTY, Kind.UNKNOWN_WORD_PENALTY
+_ARGUMENTS: dict[str, set[str]] = {
+    Kind.TABLE: {"path", "num-features", "table-limit", "cache-size", *_FACTORS},
+    Kind.REORDERING: {"path", "num-features", "type", *_FACTORS},
+    Kind.LANGUAGE_MODEL: {"path", "order", "lazyken", "load", *_FACTORS},
+    **{kind: set() for kind in _PENALTIES},
 }
 _FIXED_SECTIONS = {
     "input-factors": ["0"],
@@ -48,33 +46,28 @@ _OTHER_SECTIONS = {"feature", "weight", "threads", "verbose", "v", "cube-pruning
 _POPS_FOR_A_HYPOTHESIS = 10
 
 
-def load_model(ini: Ini, resources: Resources, flags: Mapping[str, float] | None = None) -> PhraseModel:
-    """`flags` override the sections of those names. The whole ini is checked before any table is read."""
+def load_model(ini: Ini, resources: Resources) -> PhraseModel:
+    """Loads the model that an ini describes. The whole ini is checked before any table is read."""
     _check_support(ini)
-    table = _only(ini, "PhraseDictionaryMemory")
-    languages = [entry for entry in ini.features if entry.kind == "KENLM"]
-    if table is None or not languages:
+    if not _entries(ini, Kind.TABLE) or not (languages := _entries(ini, Kind.LANGUAGE_MODEL)):
         raise ModelError(f"{ini.path}: [feature] needs a PhraseDictionaryMemory and a KENLM line.")
+    [table] = _entries(ini, Kind.TABLE)
     scores = table.line.parse_integer(table.argument("num-features"))
     if not 1 <= scores <= _core.MAX_SCORES:
         raise table.line.error(f"num-features must be from 1 to {_core.MAX_SCORES}.")
-    reordering = _only(ini, "LexicalReordering")
+    reordering = next(iter(_entries(ini, Kind.REORDERING)), None)
     reordering_type = _reordering_type(reordering) if reordering else None
-    reordering_scores = 1 + max(map(max, reordering_columns(reordering_type)))
-    features = (
-        _feature(ini, table, scores),
-        _feature(ini, reordering, reordering_scores),
-        _feature(ini, _only(ini, "Distortion")),
-        *(_feature(ini, language) for language in languages),
-        *(_feature(ini, _only(ini, kind)) for kind in ("WordPenalty", "PhrasePenalty", "UnknownWordPenalty")),
-    )
-    search = _search_options(ini, table, flags or {})
-    tables = table.file(), scores, reordering.file() if reordering else None, reordering_scores
-    language_files = [language.file() for language in languages]
+    sizes = {Kind.TABLE: scores, Kind.REORDERING: 1 + max(map(max, reordering_columns(reordering_type)))}
+    sizes |= dict.fromkeys([Kind.LANGUAGE_MODEL, *_PENALTIES], 1)
+    features = FeatureSet({kind: _features(ini, kind, sizes[kind]) for kind in Kind if kind in sizes})
+    search = _search_options(ini, table)
+    tables = table.file(), reordering.file() if reordering else None
+    language_files = {language.name: language.file() for language in languages}
     with ThreadPoolExecutor(1) as pool:
-        language_models = pool.map(lambda path: kenlm.open_any(path, resources), language_files)
-        phrases = open_tables(*tables, resources)
-        return PhraseModel(ini.path, phrases, tuple(language_models), reordering_type, features, search)
+        opening = {name: pool.submit(kenlm.open_any, path, resources) for name, path in language_files.items()}
+        phrases = open_tables(*tables, features, resources.tmp)
+        language_models = {name: future.result() for name, future in opening.items()}
+    return PhraseModel(ini.path, phrases, language_models, reordering_type, features, search)
 
 
 def _check_support(ini: Ini) -> None:
@@ -101,11 +94,12 @@ def _check_support(ini: Ini) -> None:
             raise line.error(f"no feature is named {name}. Check the spelling against [feature].")
 
 
-def _only(ini: Ini, kind: str) -> FeatureLine | None:
+def _entries(ini: Ini, kind: Kind) -> list[FeatureLine]:
+    """The ini's feature lines of a kind. Only language models may be several."""
     entries = [entry for entry in ini.features if entry.kind == kind]
-    if len(entries) > 1:
+    if len(entries) > 1 and kind != Kind.LANGUAGE_MODEL:
         raise entries[1].line.error(f"a second {kind} is not supported. Keep one, or use Moses.")
-    return entries[0] if entries else None
+    return entries
 
 
 def _reordering_type(entry: FeatureLine) -> str:
@@ -121,12 +115,17 @@ def _reordering_type(entry: FeatureLine) -> str:
     return name
 
 
-def _feature(ini: Ini, entry: FeatureLine | None, size: int = 1) -> Feature:
-    if entry is None:
-        return Feature("", (0.0,) * size, tuned=False)
-    tuned = entry.arguments.get("tuneable", str(entry.kind != "UnknownWordPenalty")).lower() in ("true", "1", "yes")
+def _features(ini: Ini, kind: Kind, size: int) -> list[Feature]:
+    """The features of a kind. The core needs every kind, so one that the ini lacks is there with weights of 0."""
+    absent = Feature(f"absent {kind}", (0.0,) * size, tuned=False)
+    return [_feature(ini, entry, size) for entry in _entries(ini, kind)] or [absent]
+
+
+def _feature(ini: Ini, entry: FeatureLine, size: int) -> Feature:
+    is_fixed = entry.kind == Kind.UNKNOWN_WORD_PENALTY  # Unless the ini says otherwise.
+    tuned = entry.arguments.get("tuneable", "false" if is_fixed else "true").lower() in ("true", "1", "yes")
     if entry.name not in ini.weights:
-        if entry.kind == "UnknownWordPenalty":
+        if is_fixed:
             return Feature(entry.name, (1.0,), tuned=False)
         raise entry.line.error(f"{entry.name} has no weights. Add a line `{entry.name}= ...` under [weight].")
     line, weights = ini.weights[entry.name]
@@ -135,10 +134,10 @@ def _feature(ini: Ini, entry: FeatureLine | None, size: int = 1) -> Feature:
     return Feature(entry.name, weights, tuned)
 
 
-def _search_options(ini: Ini, table: FeatureLine, flags: Mapping[str, float]) -> SearchOptions:
+def _search_options(ini: Ini, table: FeatureLine) -> SearchOptions:
     written = {name: lines[0] for name, lines in ini.sections.items() if name in _SEARCH_DEFAULTS and lines}
     values: dict[str, Any] = _SEARCH_DEFAULTS | {name: line.parse_number(line.text) for name, line in written.items()}
-    values |= flags
+    values |= ini.overrides
     if values["search-algorithm"] not in (0, 1):
         raise ModelError(
             f"{ini.path}: search algorithm {values['search-algorithm']:g} is not supported; 0 (stacks) and "

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from smtnmt import _core
-from smtnmt.smt.decoder import PhraseModel
+from smtnmt.smt.decoder.features import FeatureSet, Kind
 
 
-def nbest_lines(lists: list[list[_core.Translation]], first_id: int, model: PhraseModel) -> Iterator[str]:
+def nbest_lines(lists: list[list[_core.Translation]], first_id: int, features: FeatureSet) -> Iterator[str]:
     """Lines like `0 ||| text ||| LM0= -6.2 ... ||| total`. As in Moses, features that are not tuned have no column."""
-    shares = model.by_feature(range(len(model.weights)))
+    # Moses prints the phrase table's scores last.
+    listed = sorted((f for f in features if f.tuned and f.weights), key=lambda f: f in features[Kind.TABLE])
+    fields = features.named(range(len(features.weights())))
     template = " ".join(
-        " ".join([feature.name.replace("{", "{{").replace("}", "}}") + "=", *(f"{{{k}:.6g}}" for k in columns)])
-        for feature, columns in (*shares[1:], shares[0])
-        if feature.tuned and columns
+        " ".join([f.name.replace("{", "{{").replace("}", "}}") + "=", *(f"{{{k}:.6g}}" for k in fields[f.name])])
+        for f in listed
     )
     for sentence, translations in enumerate(lists, first_id):
         for found in translations:

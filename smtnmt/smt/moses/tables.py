@@ -10,9 +10,9 @@ from pathlib import Path
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
 from smtnmt.base.files import read_blocks, replacing
-from smtnmt.base.machine import Resources
 from smtnmt.base.parallel import map_in_order
-from smtnmt.smt.decoder import open_table
+from smtnmt.smt.decoder.features import FeatureSet, Kind
+from smtnmt.smt.decoder.model import open_table
 from smtnmt.smt.native import core_errors, starts_with
 
 PHRASE_TABLE = "phrase-table.gz"
@@ -42,11 +42,9 @@ def _read_table(path: Path) -> Iterator[str]:
     return (block.replace("\t", " ") for block in read_blocks(path, error=ModelError))
 
 
-def convert_tables(
-    phrases: Path, scores: int, reordering: Path | None, reordering_scores: int, out: Path, resources: Resources
-) -> None:
+def convert_tables(phrases: Path, reordering: Path | None, features: FeatureSet, out: Path, tmp: Path) -> None:
     """Writes text tables as one binary table."""
-    importer = _core.MosesImporter(scores, reordering_scores)
+    importer = _core.MosesImporter(features.size(Kind.TABLE), features.size(Kind.REORDERING))
     with core_errors(phrases, ModelError):
         for block in _read_table(phrases):
             importer.add_phrases(block)
@@ -56,23 +54,22 @@ def convert_tables(
                 raise ModelError(
                     f"{reordering} has none of the pairs of {phrases}. Name the table that was made with it."
                 )
-    importer.write(fsencode(out), fsencode(resources.tmp))
+    importer.write(fsencode(out), fsencode(tmp))
 
 
-def open_tables(
-    phrases: Path, scores: int, reordering: Path | None, reordering_scores: int, resources: Resources
-) -> _core.PhraseTable:
+def open_tables(phrases: Path, reordering: Path | None, features: FeatureSet, tmp: Path) -> _core.PhraseTable:
     """Opens text tables, or a binary table, which holds its reordering scores itself."""
     if starts_with(phrases, _BINARY_MARK):
         table = open_table(phrases)
-        if (table.scores, table.reordering_scores, reordering or phrases) != (scores, reordering_scores, phrases):
+        sizes = features.size(Kind.TABLE), features.size(Kind.REORDERING)
+        if (table.scores, table.reordering_scores) != sizes or reordering not in (None, phrases):
             raise ModelError(
                 f"{phrases} holds {table.scores} translation and {table.reordering_scores} reordering scores. "
                 "Give those numbers in the ini, and name this file for LexicalReordering too."
             )
         return table
-    with tempfile.NamedTemporaryFile(prefix="smtnmt-table-", dir=resources.tmp) as file:
-        convert_tables(phrases, scores, reordering, reordering_scores, Path(file.name), resources)
+    with tempfile.NamedTemporaryFile(prefix="smtnmt-table-", dir=tmp) as file:
+        convert_tables(phrases, reordering, features, Path(file.name), tmp)
         table = open_table(Path(file.name))  # The mapping outlives the file's name.
     if not table.entries:
         raise ModelError(f"{phrases} has no entries. Extract the table again.")

@@ -56,7 +56,7 @@ def _letter_table(pairs: Sequence[Pair]) -> dict[int, str]:
 def spelling_rules(pairs: Sequence[Pair]) -> list[tuple[str, str, int, float]]:
     """The changes between equal letters, commonest first, with their counts and their share of the old letters' uses.
 
-    They are for people to read: the speller itself weighs longer contexts.
+    They are for people to read: the transliterator itself weighs longer contexts.
     """
     counts = Counter(change for pair in pairs for change in _changes(*pair))
     text = " ".join(word for word, _ in pairs)

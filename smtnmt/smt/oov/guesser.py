@@ -1,4 +1,4 @@
-"""Offers the search translations of unknown and rare words, with features whose weights are tuned."""
+"""The guesser, which gives the search extra options for unknown and rare words, with scores whose weights are tuned."""
 
 import json
 import math
@@ -7,10 +7,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from heapq import nlargest
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 
 from smtnmt import _core
-from smtnmt.smt.decoder import Feature, PhraseModel, offer
+from smtnmt.smt.decoder.features import WORD_LANGUAGE_MODEL, Feature, Kind
+from smtnmt.smt.decoder.model import PhraseModel, extra_option
 from smtnmt.smt.oov.copying import copy_probability
 from smtnmt.smt.oov.inflection import Inflector
 from smtnmt.smt.oov.lexicon import Lexicon, is_ordinary
@@ -19,9 +21,10 @@ from smtnmt.smt.oov.transliteration import Transliterator
 from smtnmt.smt.options import GuessingOptions
 from smtnmt.text.normalise import fold
 
-LEXICON, COPYING, INFLECTION, SPELLER = "lexicon.json", "copying.json", "inflection.json", "speller"
+LEXICON, COPYING, INFLECTION, TRANSLITERATOR = "lexicon.json", "copying.json", "inflection.json", "speller"
 
-_FEATURES = {  # With their starting weights.
+# The scores of a guess, with their starting weights. Model folders store the weights in this order.
+_SCORES = {
     "guess": -1.0,
     "word is in the table": -1.0,
     "log of the mixed probability": 0.7,
@@ -32,19 +35,19 @@ _FEATURES = {  # With their starting weights.
     "rarity in the target text": 0.35,  # Offsets the language model's taste for common words, whatever their meaning.
     "similarity": 0.3,
 }
+_in_order = itemgetter(*_SCORES)
 _USUAL_RARITY = 10
 _SPELLING_SHARE = 0.6
 _LEAST_SUPPORT, _LEAST_MIXED = 1e-3, 1e-6
 _SPELLINGS = 30
-_SEEN_OFFERS, _UNSEEN_OFFERS = 6, 2  # From each source.
+_SEEN_GUESSES, _UNSEEN_GUESSES = 6, 2  # From each source.
 _SHORTEST = 2
 _SHORTEST_NEGATED = 8
 _MOST_CACHED = 50_000
 
 
 def with_guesser(model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> PhraseModel:
-    at = next(number for number, feature in enumerate(model.features) if feature.name == "LexicalReordering0")
-    features = (*model.features[:at], Feature("Guess0", tuple(_FEATURES.values())), *model.features[at:])
+    features = model.features.adding(Kind.EXTRA_OPTION, Feature("Guess0", tuple(_SCORES.values())))
     return replace(model, features=features, guesser=Guesser(model, files, options))
 
 
@@ -59,16 +62,15 @@ def _last_word(text: str) -> str:
 class Guesser:
     """A word with a capital may be a name. It is changed only if it is known in lower case, or negates one that is."""
 
-    scores = len(_FEATURES)
-
     def __init__(self, model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> None:
-        self._table, self._language = model.table, model.language_models[0]
+        self._table, self._language = model.table, model.language_models[WORD_LANGUAGE_MODEL]
         self._rare = options.rare
         self._lexicon = Lexicon.load(files[LEXICON])
         self._copying = json.loads(files[COPYING].read_bytes())
-        self._inflector = Inflector.load(self._lexicon, files[INFLECTION]) if options.inflection else None
-        self._negation = Negation(self._inflector or Inflector(self._lexicon, {}), self._language.knows)
-        self._speller = Transliterator(files[SPELLER]) if options.spelling else None
+        inflector = Inflector(self._lexicon, json.loads(files[INFLECTION].read_bytes()) if options.inflection else {})
+        self._inflector = inflector if options.inflection else None
+        self._negation = Negation(inflector, self._language.knows)
+        self._transliterator = Transliterator(files[TRANSLITERATOR]) if options.spelling else None
         self._cache: dict[str, _core.ExtraOptions | None] = {}
 
     def names(self, line: str) -> list[int]:
@@ -81,7 +83,7 @@ class Guesser:
             if self._may_be_respelt(word) or (last.istitle() and not known(last.lower()) and known(word.lower()))
         ]
 
-    def offers(self, words: Iterable[str], threads: int) -> dict[str, _core.ExtraOptions]:
+    def extra_options(self, words: Iterable[str], threads: int) -> dict[str, _core.ExtraOptions]:
         if len(self._cache) > _MOST_CACHED:
             self._cache = {}
         cache, words = self._cache, [word for word in words if len(word) >= _SHORTEST and is_ordinary(word)]
@@ -89,9 +91,9 @@ class Guesser:
         wanting = list(filter(self._needs_guesses, new))
         spelt = list(filter(self._may_be_respelt, wanting))
         lower = [word.lower() for word in spelt]
-        lists = self._speller.spellings(lower, _SPELLINGS, threads) if self._speller and spelt else ()
+        lists = self._transliterator.spellings(lower, _SPELLINGS, threads) if self._transliterator and spelt else ()
         spellings = dict(zip(spelt, lists, strict=False))
-        cache |= dict.fromkeys(new) | {word: self._offers(word, spellings.get(word, {})) for word in wanting}
+        cache |= dict.fromkeys(new) | {word: self._guesses(word, spellings.get(word, {})) for word in wanting}
         return {word: found for word in words if (found := cache[word])}
 
     def _needs_guesses(self, word: str) -> bool:
@@ -105,7 +107,7 @@ class Guesser:
         lower = word.lower()
         return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.particle(lower) is not None)
 
-    def _offers(self, word: str, spellings: Mapping[str, float]) -> _core.ExtraOptions:
+    def _guesses(self, word: str, spellings: Mapping[str, float]) -> _core.ExtraOptions:
         lower, known = word.lower(), self._table.translates(word)
         analogies = self._inflector.translations(lower) if self._inflector else {}
         spellings, inflections = self._negation.kept(lower, spellings), self._negation.kept(lower, analogies)
@@ -113,29 +115,29 @@ class Guesser:
         mixed[lower] += copy_probability(lower, self._copying) if self._may_be_respelt(word) else 0.5
         for candidate in dict.fromkeys([*mixed, *self._best(spellings), *self._best(inflections)]):
             mixed[candidate] += _SPELLING_SHARE * spellings.get(candidate, 0) + inflections.get(candidate, 0)
-        offers, bare = [], fold(word)
+        options, bare = [], fold(word)
         for candidate, probability in mixed.items():
             if not all(candidate.split(" ")):  # An ending was cut off at a space.
                 continue
             text = word if candidate == lower else candidate if lower == word else candidate.capitalize()
             inflected, last = _support(inflections.get(candidate, 0)), _last_word(text)
-            values = (
-                1,
-                known,
-                math.log(max(probability, _LEAST_MIXED)),
-                text == word,
-                inflected,
-                min(inflected, _support(spellings.get(candidate, 0))),
-                not self._language.knows(last),
-                -sum(map(self._language.unigram, text.split())) - _USUAL_RARITY,
-                _core.spelling_similarity(bare, fold(candidate)),
-            )
-            offers.append(offer(text, self._table, values))
-        return _core.ExtraOptions(offers)
+            scores = {
+                "guess": 1,
+                "word is in the table": known,
+                "log of the mixed probability": math.log(max(probability, _LEAST_MIXED)),
+                "copy": text == word,
+                "support from inflection": inflected,
+                "support from both inflection and spelling": min(inflected, _support(spellings.get(candidate, 0))),
+                "unseen in the target text": not self._language.knows(last),
+                "rarity in the target text": -sum(map(self._language.unigram, text.split())) - _USUAL_RARITY,
+                "similarity": _core.spelling_similarity(bare, fold(candidate)),
+            }
+            options.append(extra_option(text, self._table, _in_order(scores)))
+        return _core.ExtraOptions(options)
 
     def _best(self, chances: Mapping[str, float]) -> list[str]:
         seen: list[str] = []
         unseen: list[str] = []
         for candidate in nlargest(_SPELLINGS, chances, chances.__getitem__):
             (seen if self._language.knows(_last_word(candidate)) else unseen).append(candidate)
-        return seen[:_SEEN_OFFERS] + unseen[:_UNSEEN_OFFERS]
+        return seen[:_SEEN_GUESSES] + unseen[:_UNSEEN_GUESSES]

@@ -3,13 +3,11 @@
 Prefixes go likewise: if `ne-` goes with `nie ` before the translation, `neukládej` follows from `ukládej`.
 """
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from pathlib import Path
 
 from smtnmt.smt.oov.lexicon import Lexicon
 
@@ -40,13 +38,6 @@ class Inflector:
     lexicon: Lexicon
     rules: Rules
 
-    @classmethod
-    def load(cls, lexicon: Lexicon, path: Path) -> Inflector:
-        return cls(lexicon, json.loads(path.read_bytes()))
-
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(self.rules, ensure_ascii=False), encoding="utf-8")
-
     def translations(self, word: str) -> dict[str, float]:
         """With rough probabilities."""
         found = self._by_endings(word)
@@ -73,11 +64,8 @@ class Inflector:
                 for cut in _target_cuts(translation) if rules else ():
                     for ending, fit in rules.get(translation[cut:], {}).items():
                         found[translation[:cut] + ending] += trust * chance * fit
-        return {
-            translation: weight / evidence
-            for translation, weight in found.items()
-            if weight >= _LEAST_PROBABILITY * evidence
-        }
+        least = _LEAST_PROBABILITY * evidence
+        return {translation: weight / evidence for translation, weight in found.items() if weight >= least}
 
     def siblings(self, word: str) -> Iterator[tuple[str, int, str]]:
         """Other words that differ only in their endings, with the length of the stem and the key of the rules."""
@@ -116,7 +104,7 @@ def _shared_start(one: str, other: str) -> int:
     return min(len(one), len(other))
 
 
-def learn_inflection(lexicon: Lexicon) -> Inflector:
+def learn_inflection(lexicon: Lexicon) -> Rules:
     """Counts how the translations of known siblings differ. Each change counts alone, and with the letter before it."""
     known, blank = lexicon.translations, Inflector(lexicon, {})
     changes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
@@ -142,7 +130,7 @@ def learn_inflection(lexicon: Lexicon) -> Inflector:
         for (old, new), count in common.items():
             if (chance := count / (totals[old] + 1) / 2) >= _LEAST_PROBABILITY / 2:
                 rules.setdefault(key, {}).setdefault(old, {})[new] = round(chance, 4)
-    return Inflector(lexicon, rules | {_PREFIXES: _learn_prefixes(known)})
+    return rules | {_PREFIXES: _learn_prefixes(known)}
 
 
 def _learn_prefixes(known: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:

@@ -24,9 +24,6 @@ class Lexicon:
     counts: dict[str, int]  # Of the commonest source words.
     translations: dict[str, dict[str, float]]  # Their likeliest ones, with their probabilities.
 
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(vars(self), ensure_ascii=False), encoding="utf-8")
-
     @classmethod
     def load(cls, path: Path) -> Lexicon:
         return cls(**json.loads(path.read_bytes()))
@@ -58,7 +55,8 @@ def learn_lexicon(source: Path, target: Path, links: Path, resources: Resources)
     sources, targets = ([word.lower() if is_ordinary(word) else "" for word in text.word_list()] for text in texts)
     counts = Counter[str]()
     for word, count in zip(sources, np.bincount(texts[0].sentences.values).tolist(), strict=False):
-        counts[word] += count * bool(word)
+        counts[word] += count
+    del counts[""]  # All the words that are not ordinary.
     kept = dict((+counts).most_common(_MOST_WORDS))
     linked: dict[str, Counter[str]] = defaultdict(Counter)
     for (word_id, *ids), count in sorted(pairs.items()):

@@ -4,6 +4,7 @@ import json
 import math
 import random
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from smtnmt.base.files import read_lines, write_lines
@@ -46,17 +47,15 @@ class Transliterator:
 
     def __init__(self, folder: Path) -> None:
         weights = json.loads((folder / _WEIGHTS).read_bytes())
-        self._model = _open(folder).with_weights(weights) if weights else None
-        self._decoders: dict[int, Decoder] = {}
+        # A decoder for each number of threads, made when it is first needed.
+        self._decoder = cache(partial(Decoder, _open(folder).with_weights(weights))) if weights else None
 
     def spellings(self, words: Sequence[str], size: int, threads: int) -> list[dict[str, float]]:
         """For words in lower case: the likeliest spellings, best first, with their probabilities."""
-        if self._model is None:
+        if self._decoder is None:
             return [{} for _ in words]
-        if threads not in self._decoders:
-            self._decoders[threads] = Decoder(self._model, threads)
         lists = []
-        for found in self._decoders[threads].nbest(list(map(_spaced, words)), size).lists():
+        for found in self._decoder(threads).nbest(list(map(_spaced, words)), size).lists():
             odds: dict[str, float] = {}
             for each in found:
                 if spelling := " ".join(each.text.translate(_UNSPACED).split()):
@@ -66,7 +65,7 @@ class Transliterator:
         return lists
 
 
-def train_speller(
+def train_transliterator(
     pairs: Sequence[tuple[str, str]], target_words: Iterable[str], out: Path, seed: int, resources: Resources
 ) -> None:
     """Tunes on cognates that a first model has not seen, and then learns from all."""
@@ -82,7 +81,7 @@ def train_speller(
             seen = [pair for pair in pairs if unseen.isdisjoint(pair)] or pairs
             _train(seen, [word for word in words if word not in unseen] or words, first, resources)
             sources, references = (list(map(_spaced, side)) for side in zip(*held, strict=True))
-            weights = tune(_open(first), sources, references, _TUNING, seed, resources.threads).model.weights
+            weights = tune(_open(first), sources, references, _TUNING, seed, resources.threads).model.features.weights()
         _train(pairs, words, out, resources)
     (out / _WEIGHTS).write_text(json.dumps(weights))
 

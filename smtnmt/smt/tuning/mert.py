@@ -1,6 +1,6 @@
 """Minimum error rate training (Och 2003) on a pool of n-best lists."""
 
-import random
+from random import Random
 
 from smtnmt import _core
 from smtnmt.base.parallel import map_in_order
@@ -11,23 +11,18 @@ _SPREADS = (0.02, 0.05, 0.15, 0.5)
 
 
 def best_climb(
-    pool: _core.Pool,
-    weights: list[float],
-    free: list[bool],
-    bar: float,
-    restarts: int,
-    generator: random.Random,
-    threads: int,
+    pool: _core.Pool, weights: list[float], free: list[bool], bar: float, restarts: int, generator: Random, threads: int
 ) -> tuple[float, list[float]]:
     starts = [weights, *(_random_point(weights, free, generator) for _ in range(restarts))]
     return max(map_in_order(lambda start: _climb(pool, start, free, bar), starts, threads), key=lambda climb: climb[0])
 
 
-def _random_point(weights: list[float], free: list[bool], generator: random.Random) -> list[float]:
+def _random_point(weights: list[float], free: list[bool], generator: Random) -> list[float]:
     """Near the weights or anywhere, by chance."""
     spread = generator.choice(_SPREADS)
-    point = zip(_normalised(weights, free), free, strict=True)
-    return _normalised([weight + is_free * generator.uniform(-spread, spread) for weight, is_free in point], free)
+    # A fixed weight draws a number too, so a seed gives the same moves whichever weights are free.
+    moved = [(weight, weight + generator.uniform(-spread, spread)) for weight in _normalised(weights, free)]
+    return _normalised([new if is_free else old for (old, new), is_free in zip(moved, free, strict=True)], free)
 
 
 def _normalised(weights: list[float], free: list[bool]) -> list[float]:

@@ -37,9 +37,8 @@ def tune(
 
     A token that ends in `joiner` makes one word with the next, in hypotheses and references.
     """
-    if not any(
-        source.strip(" ") and reference.strip(" ") for source, reference in zip(sources, references, strict=True)
-    ):
+    pairs = zip(sources, references, strict=True)
+    if not any(source.strip(" ") and reference.strip(" ") for source, reference in pairs):
         raise TrainingError("The tuning set has no pair with text on both sides. Give it some sentences.")
     free = [feature.tuned for feature in model.features for _ in feature.weights]
     smooth = options.method == "expected"
@@ -48,9 +47,8 @@ def tune(
     tried: list[list[float]] = []
     curve: list[float] = []
     # The scale changes no choice, but it sets how much a softmax favours the best.
-    weights = [
-        weight * (_SHARPNESS if smooth and is_free else 1) for weight, is_free in zip(model.weights, free, strict=True)
-    ]
+    scale = _SHARPNESS if smooth else 1
+    weights = [w * scale if is_free else w for w, is_free in zip(model.features.weights(), free, strict=True)]
     idle_rounds = 0
     while weights not in tried and idle_rounds < _PATIENCE:
         last = len(tried) == options.rounds
@@ -85,7 +83,6 @@ def optimise(
 ) -> list[float]:
     """The weights that choose best from fixed lists of tokenised translations and their features."""
     pool = _core.Pool(references, len(weights), "", False)
-    pool.merge(
-        _core.NBestLists([[_core.Translation(text, 0, scores) for text, scores in each] for each in lists]), threads
-    )
+    translations = [[_core.Translation(text, 0, scores) for text, scores in each] for each in lists]
+    pool.merge(_core.NBestLists(translations), threads)
     return best_climb(pool, weights, [True] * len(weights), 0, options.restarts, random.Random(seed), threads)[1]
