@@ -17,6 +17,8 @@ SMTNMT = (sys.executable, "-m", "smtnmt")
 
 
 class Cost(NamedTuple):
+    """Wall time and peak memory."""
+
     seconds: float
     megabytes: float
 

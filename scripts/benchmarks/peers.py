@@ -37,7 +37,10 @@ FOLDER = click.Path(path_type=Path, resolve_path=True)
 
 
 class Benchmark:
-    """Each stage returns its figures. The later ones take their text and models from the two recipes' caches."""
+    """The stages of the comparison, each a method that returns its figures.
+
+    The later ones take their text and models from the two recipes' caches.
+    """
 
     def __init__(self, data: Path, moses: Path, fast_align: Path, threads: int) -> None:
         self.data, self.moses, self.fast_align, self.threads = data, moses, fast_align, threads
@@ -66,7 +69,7 @@ class Benchmark:
             return measure_call(lambda: function(*arguments, Resources.resolve(self.threads, tmp=tmp)))
 
     def _ini(self, name: str, tuned: bool, moses2: bool = False) -> Path:
-        """Moses' tables and, if `tuned`, its weights, in each decoder's fastest form."""
+        """Writes an ini of Moses' tables and, if `tuned`, its weights, in each decoder's fastest form."""
         described = manifest.read_manifest(self.model)
         features = default_features(reordering=True)
         if tuned:
@@ -85,7 +88,7 @@ class Benchmark:
         return Path(name)
 
     def _binarise(self, tables: Path) -> Cost:
-        """Only Moses' own program is timed, and not the merging of the two tables."""
+        """Makes Moses2's binary table. Only Moses' own program is timed, and not the merging of the two tables."""
         lines = zip(read_lines(tables / PHRASE_TABLE), read_lines(tables / REORDERING_TABLE), strict=True)
         write_lines(Path("merged"), (f"{pair} {{{{LexRO {row.split('||| ')[2].strip()}}}}}" for pair, row in lines))
         shutil.rmtree("probing", ignore_errors=True)
@@ -122,7 +125,7 @@ class Benchmark:
         }
 
     def tuning(self) -> dict[str, Any]:
-        """Both start from the same tables and weights. Moses' time is that of the step in its recipe."""
+        """Times tuning from the same tables and weights. Moses' time is that of the step in its recipe."""
         languages = manifest.read_manifest(self.model)
         source, reference = (
             self._result("ApplyLearned", f" tune.{code}") / "text" for code in (languages.source, languages.target)
@@ -142,7 +145,7 @@ class Benchmark:
         return {"ours": cost, "peer": Cost(step.seconds, step.peak_memory / 2**20), "bleu": bleu}
 
     def decoding(self) -> dict[str, Any]:
-        """On one thread, with the time for an empty input taken off."""
+        """Times decoding on one thread, with the time for an empty input taken off."""
         self._binarise(self._result("MosesExtract"))
         test = list(json.loads(Path("moses/out/results.json").read_bytes())["systems"]["copy"]["scores"])[1]
         raw = Path("moses/out/copy", f"{test}.{manifest.read_manifest(self.model).target}")

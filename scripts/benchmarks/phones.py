@@ -16,7 +16,7 @@ NOTATION = {
 
 
 def symbols(phones: str, notation: dict[int, str | None]) -> list[str]:
-    """Without ties and diacritics."""
+    """The phone symbols of a transcription, without ties and diacritics."""
     return [
         sign for sign in unicodedata.normalize("NFD", phones).translate(notation) if not unicodedata.combining(sign)
     ]

@@ -1,3 +1,5 @@
+"""`smtnmt cognates`: the spelling rules and cognates that a model has learned."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""`smtnmt decode`: translating with a `moses.ini`, in place of `moses`."""
+
 import sys
 import time
 from contextlib import nullcontext

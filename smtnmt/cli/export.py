@@ -1,3 +1,5 @@
+"""`smtnmt export`: a trained model in the form that Moses reads."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""`smtnmt extract`: phrase and reordering tables from word links."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -1,3 +1,5 @@
+"""`smtnmt lm`: an n-gram language model from tokenised text."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class MosesCommand(click.Command):
+    """A command that reads its flags as Moses does, and names those of Moses that it lacks."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # click would read `-show-weights` as `-s how-weights`.
         known = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
@@ -30,7 +32,7 @@ class MosesCommand(click.Command):
 
 
 def moses_option(*names: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """The last name is the long one, and names the parameter."""
+    """An option that takes one dash, as in Moses. The last name also takes two, and names the parameter."""
     return click.option(*(f"-{name}" for name in names), f"--{names[-1]}", **settings)
 
 

@@ -13,13 +13,14 @@ def _features(features: Features) -> str:
 
 
 def json_line(number: int, source: str, hypotheses: Sequence[Hypothesis]) -> str:
+    """One source line with its translation and its n-best list, as a line of JSON."""
     nbest = [asdict(hypothesis) for hypothesis in hypotheses]
     record = {"id": number, "source": source, "translation": nbest[0]["text"], "nbest": nbest}
     return json.dumps(record, ensure_ascii=False)
 
 
 def text_lines(number: int, hypotheses: Sequence[Hypothesis], listed: bool, explained: bool) -> Iterator[str]:
-    """A `listed` translation has the form of Moses' n-best lists. Explanations are indented."""
+    """The lines that print one n-best list: in Moses' form if `listed`, and with tables of phrases if `explained`."""
     for found in hypotheses:
         if listed:
             yield f"{number} ||| {found.text} ||| {_features(found.features)} ||| {found.score:.7g}"

@@ -1,3 +1,5 @@
+"""`smtnmt tune`: tuning the weights of a `moses.ini`, in place of `mert-moses.pl`."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -20,7 +20,7 @@ from smtnmt.text.glossary import Glossary
 def open_model(
     files: Mapping[str, Path], search: SearchOptions, views: tuple[str, ...], guessing: GuessingOptions
 ) -> PhraseModel:
-    """The model in these files, by their names in a model folder, with its starting weights."""
+    """Opens the model in these files, by their names in a model folder, with its starting weights."""
     model = trained_model(files, search, views)
     return with_guesser(model, files, guessing) if guessing.enabled else model
 
@@ -33,6 +33,7 @@ def beyond_moses(options: SystemOptions) -> list[str]:
 
 
 def _conflict(options: SystemOptions) -> str | None:
+    """Why the settings make no phrase-based system together, if they do not."""
     tuning = options.tuning
     if options.phonemes.enabled:
         return "phonemes need `translator: neural`"
@@ -49,7 +50,7 @@ def _conflict(options: SystemOptions) -> str | None:
 
 
 class PhraseBasedTranslator(Decoder):
-    """The decoder, on a model with its tuned weights."""
+    """The decoder, on a folder's model with the tuned weights from its manifest."""
 
     spare = 0.5
     scorers = ()

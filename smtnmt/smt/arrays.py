@@ -33,10 +33,12 @@ class Rows:
         return slice(self.starts[start], self.starts[stop])
 
     def part(self, start: int, stop: int) -> Rows:
+        """The rows from `start` up to `stop`, sharing these values."""
         return Rows(self.values[self.span(start, stop)], self.starts[start : stop + 1] - self.starts[start])
 
 
 def starts_of(lengths: NDArray[Any]) -> NDArray[np.uint64]:
+    """The `starts` of rows with these lengths."""
     starts = np.zeros(len(lengths) + 1, np.uint64)
     np.cumsum(lengths, dtype=np.uint64, out=starts[1:])
     return starts
@@ -51,6 +53,7 @@ class Scratch:
         self._lock = threading.Lock()
 
     def array(self, count: int, dtype: DTypeLike) -> NDArray[Any]:
+        """An uninitialised array, in memory if the budget allows and otherwise mapped from a file."""
         size = count * np.dtype(dtype).itemsize
         with self._lock:
             if size <= self._left:
@@ -76,5 +79,6 @@ class Scratch:
 
 
 def renumber(values: NDArray[np.uint32], new_ids: NDArray[np.uint32]) -> None:
+    """Replaces each id with its new one, in place."""
     for start in range(0, len(values), _PIECE):
         values[start : start + _PIECE] = new_ids[values[start : start + _PIECE]]

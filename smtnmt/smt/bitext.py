@@ -18,13 +18,14 @@ from smtnmt.smt.native import core_errors
 
 @dataclass(frozen=True)
 class EncodedText:
-    """Word ids follow the order of the words' bytes."""
+    """A tokenised text as rows of word ids. The ids follow the order of the words' bytes."""
 
     path: Path
     words: _core.Vocabulary
     sentences: Rows
 
     def word_list(self) -> list[str]:
+        """The words, by id."""
         return self.words.lines().decode().split("\n")[:-1]
 
 
@@ -33,6 +34,7 @@ type Texts = tuple[EncodedText, EncodedText]
 
 
 def encode(path: Path, scratch: Scratch, encoding: str, longest: int | None = _core.MAX_ALIGNED_LENGTH) -> EncodedText:
+    """Reads a tokenised text, and refuses a sentence of more than `longest` words."""
     words = _core.Vocabulary()
     sentences = scratch.rows(map(words.encode, read_tokenised_blocks(path, encoding)))
     renumber(sentences.values, np.frombuffer(words.sort(), np.uint32))
@@ -45,6 +47,7 @@ def encode(path: Path, scratch: Scratch, encoding: str, longest: int | None = _c
 
 
 def encode_pair(source: Path, target: Path, scratch: Scratch, threads: int, encoding: str) -> Texts:
+    """Reads the two sides of a corpus, which must have equally many lines."""
     with ThreadPoolExecutor(min(threads, 2)) as pool:
         first, second = pool.map(lambda path: encode(path, scratch, encoding), (source, target))
     require_equal_lines(source, len(first.sentences), target, len(second.sentences))
@@ -52,6 +55,8 @@ def encode_pair(source: Path, target: Path, scratch: Scratch, threads: int, enco
 
 
 def read_links(path: Path, source: EncodedText, target: EncodedText, scratch: Scratch) -> Rows:
+    """Reads lines like `0-0 1-2`. Each link becomes one number: source position << 16 | target position."""
+
     def blocks() -> Iterator[tuple[bytes, bytes]]:
         lines = 0
         for block in read_tokenised_blocks(path):
@@ -65,7 +70,7 @@ def read_links(path: Path, source: EncodedText, target: EncodedText, scratch: Sc
 
 
 def linked_tokens(texts: Sequence[EncodedText], links: Rows, start: int, stop: int) -> list[NDArray[np.int64]]:
-    """For the links of those sentences, where their two ends are among each text's tokens."""
+    """The two ends of those sentences' links, as positions among all the tokens of each text."""
     part = links.part(start, stop := min(stop, len(links)))
     return [
         (np.repeat(text.sentences.starts[start:stop], part.lengths) + positions).astype(np.int64)

@@ -15,15 +15,17 @@ _VIEW_WEIGHT = 0.1
 
 
 def view_model(view: str) -> str:
+    """The name of the file that holds a view's language model."""
     return f"lm-{view}.kenlm"
 
 
 def view_classes(view: str) -> str:
+    """The name of the file that holds a view's word classes."""
     return f"{view}.txt"
 
 
 def trained_model(files: Mapping[str, Path], search: SearchOptions, views: Sequence[str] = ()) -> PhraseModel:
-    """`files` are by their names in a model folder."""
+    """Opens a model with its starting weights and no guesser. `files` are by their names in a model folder."""
     table = open_table(files[PHRASE_TABLE])
     reordering = TRAINED_REORDERING if table.reordering_scores else None
     features = default_features(reordering is not None)

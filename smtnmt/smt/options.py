@@ -12,6 +12,8 @@ Heuristic = Literal["intersection", "union", "grow", "grow-diag", "grow-diag-fin
 
 
 class AlignOptions(Settings):
+    """The settings of word alignment."""
+
     model: Literal["diagonal", "hmm"] = Field("diagonal", description="fast_align's, or two HMMs of stems that agree.")
     iterations: int = Field(4, ge=1, le=100, description="Updates of the model. fast_align's default makes four.")
     null_probability: float = Field(0.08, gt=0, lt=1, description="Prior probability that a word has no link.")
@@ -24,6 +26,8 @@ class AlignOptions(Settings):
 
 
 class PhraseOptions(Settings):
+    """The settings of phrase extraction and scoring."""
+
     max_length: int = Field(5, ge=1, le=63, description="Longest phrase on either side, in tokens.")
     smoothing: Literal["good-turing", "none"] = Field("good-turing", description="Discounting of pair counts.")
     reordering: Literal["msd-bidirectional-fe", "none"] = Field(
@@ -37,6 +41,8 @@ class PhraseOptions(Settings):
 
 
 class LanguageModelOptions(Settings):
+    """The settings of the target language's n-gram models."""
+
     order: int = Field(5, ge=2, le=10, description="Longest n-gram.")
     combine: Literal["interpolate", "concatenate"] = Field(
         "interpolate", description="A model for each corpus, interpolated on the tuning set, or one for all the text."
@@ -47,10 +53,13 @@ class LanguageModelOptions(Settings):
     )
 
     def interpolates(self, corpora: int) -> bool:
+        """Whether so many corpora get a model each, to be interpolated."""
         return self.combine == "interpolate" and corpora > 1
 
 
 class SearchOptions(Settings):
+    """The settings of the decoder's beam search."""
+
     stack_size: int = Field(40, ge=1, le=1_000_000, description="Hypotheses kept for each number of covered words.")
     beam_width: float | None = Field(
         None, gt=0, description="How far below the best a kept hypothesis may score. By default it follows the weights."
@@ -61,6 +70,8 @@ class SearchOptions(Settings):
 
 
 class GuessingOptions(Settings):
+    """The settings of the guesser, which translates unknown and rare words."""
+
     spelling: bool = Field(False, description="Whether unknown and rare words are respelt by learned rules.")
     inflection: bool = Field(False, description="Whether they are translated by analogy with their stem's other forms.")
     rare: int = Field(20, ge=0, description="A word that the corpus has at most so often gets guesses too.")
@@ -71,6 +82,8 @@ class GuessingOptions(Settings):
 
 
 class TuningOptions(Settings):
+    """The settings of the search for the features' weights."""
+
     method: Literal["mert", "expected"] = Field(
         "mert", description="Och's line search, or the gradient of the expected score, which suits many features."
     )

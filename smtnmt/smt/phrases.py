@@ -71,11 +71,13 @@ def build_table(
 
 
 def _marks(text: EncodedText, invariant: Callable[[str], str | None] | None) -> NDArray[np.uint32]:
+    """For each word, a hash of what it stands for if translation must keep it, and otherwise 0."""
     meanings = map(invariant, text.word_list()) if invariant else ()
     return np.array([xxh32_intdigest(meaning.encode()) if meaning else 0 for meaning in meanings], np.uint32)
 
 
 def _refuse_separator(text: EncodedText) -> None:
+    """Refuses the word `|||`, which separates the columns of Moses' tables."""
     separator = np.frombuffer(text.words.encode("|||\n")[0], np.uint32)[0]
     for position in np.flatnonzero(text.sentences.values == separator)[:1]:
         line = int(np.searchsorted(text.sentences.starts, np.uint64(position), side="right"))

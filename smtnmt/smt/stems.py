@@ -18,7 +18,10 @@ def _letters(words: list[str]) -> Rows:
 
 @dataclass(frozen=True)
 class WordForms:
-    """A stem is a word's first letters in lower case. Numbers, codes and addresses stay whole."""
+    """The stem and the letters of each word of a text.
+
+    A stem is a word's first letters in lower case. Numbers, codes and addresses stay whole.
+    """
 
     stems: NDArray[np.uint32]  # By word.
     letters: Rows  # By word.

@@ -10,6 +10,8 @@ from smtnmt.smt.lm.factors import VIEWS, learn_classes, open_view, write_viewed
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class KenLMStep(Step):
+    """A step that runs KenLM, whose version is part of its key."""
+
     kenlm: str = kenlm.KENLM_VERSION  # It is built in, so `libraries` cannot name it.
 
     def memory(self, input_bytes: int) -> int:
@@ -18,6 +20,8 @@ class KenLMStep(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EstimateLanguageModel(KenLMStep):
+    """Estimates one binary language model, `lm`, of all the texts."""
+
     texts: tuple[Input, ...]
     order: int
 
@@ -27,7 +31,7 @@ class EstimateLanguageModel(KenLMStep):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EstimatePart(KenLMStep):
-    """Writes nothing for a corpus that cleaning has left empty."""
+    """Estimates one corpus's model for `Interpolate`. Writes nothing if cleaning has left the corpus empty."""
 
     text: Input
     order: int
@@ -39,6 +43,8 @@ class EstimatePart(KenLMStep):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Interpolate(KenLMStep):
+    """Mixes the corpora's models into the binary `lm` that best predicts the tuning text."""
+
     libraries = ("numpy", "scipy")
 
     parts: tuple[Input, ...]
@@ -56,6 +62,8 @@ class Interpolate(KenLMStep):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnClasses(Step):
+    """Clusters the words of the texts, and writes `classes`."""
+
     texts: tuple[Input, ...]
     count: int
 
@@ -69,6 +77,8 @@ class LearnClasses(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EstimateView(KenLMStep):
+    """Estimates the language model, `lm`, of a view: a factor of the words, such as their classes."""
+
     view: str
     texts: tuple[Input, ...]
     aligned: tuple[Input, Input] | None  # The one text's source and links.

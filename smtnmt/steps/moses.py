@@ -23,7 +23,7 @@ from smtnmt.text.pipeline import Pipeline
 
 @dataclass(frozen=True)
 class Programs:
-    """A build counts in a key by the content of its programs, and not by its place."""
+    """The user's build of Moses or fast_align. It counts in a key by its programs' content, and not by its place."""
 
     files: tuple[File, ...]
     folder: Path = unkeyed()
@@ -35,6 +35,8 @@ class Programs:
 
 @dataclass(frozen=True)
 class Decoding:
+    """All that Moses decodes with, apart from the weights."""
+
     moses: Programs
     tables: Input
     language_model: Input
@@ -52,6 +54,8 @@ class Decoding:
 
 
 class _OutsideStep(Step):
+    """A step that runs the user's own programs."""
+
     threaded = True
 
     def memory(self, input_bytes: int) -> int:
@@ -60,6 +64,8 @@ class _OutsideStep(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FastAlign(_OutsideStep):
+    """Aligns a corpus with fast_align and atools, and writes `links`."""
+
     programs: Programs
     corpus: Parallel
     options: AlignOptions
@@ -71,6 +77,8 @@ class FastAlign(_OutsideStep):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MosesExtract(_OutsideStep):
+    """Makes Moses' text tables with `train-model.perl`."""
+
     moses: Programs
     corpus: Parallel
     links: Input
@@ -83,6 +91,8 @@ class MosesExtract(_OutsideStep):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MosesTune(_OutsideStep):
+    """Tunes the weights with `mert-moses.pl`."""
+
     decoding: Decoding
     corpus: Parallel
     options: TuningOptions
@@ -98,6 +108,8 @@ class MosesTune(_OutsideStep):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ConvertTables(Step):
+    """Converts Moses' text tables to the binary `table` of a model folder."""
+
     tables: Input
 
     def memory(self, input_bytes: int) -> int:
@@ -111,6 +123,8 @@ class ConvertTables(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MosesTranslate(_OutsideStep):
+    """Translates raw text with `moses`, between our pipelines, and writes `text`."""
+
     decoding: Decoding
     features: Input
     pipelines: tuple[Input, Input]

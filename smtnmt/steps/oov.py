@@ -21,6 +21,8 @@ def _write_json(path: Path, content: object) -> None:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnLexicon(Step):
+    """Learns the lexicon of linked words, and what tells the words that are copied."""
+
     version = 2
 
     corpus: Parallel
@@ -37,6 +39,8 @@ class LearnLexicon(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LearnInflection(Step):
+    """Learns the rules that translate a word by analogy with other forms of its stem."""
+
     version = 2
 
     lexicon: Input
@@ -50,6 +54,8 @@ class LearnInflection(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TrainSpeller(KenLMStep):
+    """Finds the lexicon's cognates, and trains the transliterator on them."""
+
     version = 2
     threaded = True
     libraries = ("scipy",)

@@ -20,6 +20,7 @@ FEATURES, CURVE = "features.json", "bleu.json"  # What tuning writes: the weight
 
 
 def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> None:
+    """Writes the outputs of a step that tunes."""
     (out / FEATURES).write_text(json.dumps([asdict(feature) for feature in features]))
     (out / CURVE).write_text(json.dumps(curve))
 
@@ -27,6 +28,8 @@ def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> 
 # NumPy is imported where it is used, since a run that finds its steps cached has no need of it.
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Align(Step):
+    """Aligns the words of a corpus, and writes `links`."""
+
     version = 2
     threaded = True
 
@@ -46,6 +49,8 @@ class Align(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TransposeLinks(Step):
+    """Swaps the two ends of each link, for the other direction of translation."""
+
     links: Input
 
     def run(self, context: Context) -> None:
@@ -56,13 +61,15 @@ class TransposeLinks(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BuildTable(Step):
+    """Extracts and scores the phrase pairs, and writes the binary `table`."""
+
     version = 2
     threaded = True
 
     corpus: Parallel
     links: Input
     options: PhraseOptions
-    stem_length: int
+    stem_length: int  # For `options.extra_scores`.
     keep_invariants: bool
 
     def memory(self, input_bytes: int) -> int:
@@ -78,6 +85,8 @@ class BuildTable(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tune(Step):
+    """Tunes the weights of the model in `files` on a corpus."""
+
     version = 2
     threaded = True
 

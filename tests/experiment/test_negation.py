@@ -8,7 +8,7 @@ import toy
 from command import lines_of, smtnmt, write
 
 from smtnmt import load
-from smtnmt.smt.align.particles import Side, attach_particles
+from smtnmt.smt.align.particles import AlignedSide, attach_particles
 from smtnmt.smt.arrays import Rows, starts_of
 from smtnmt.smt.decoder.model import open_table
 from smtnmt.smt.moses.tables import write_tables
@@ -63,7 +63,9 @@ def rows(lists):
 def side(sentences, partners):
     ids = {}
     numbered = [[ids.setdefault(word, len(ids)) for word in sentence] for sentence in sentences]
-    return Side(rows(numbered), rows([list(map(ord, word)) for word in ids]), np.array(sum(partners, []), np.uint16))  # noqa: RUF017
+    return AlignedSide(
+        rows(numbered), rows([list(map(ord, word)) for word in ids]), np.array(sum(partners, []), np.uint16)
+    )  # noqa: RUF017
 
 
 @pytest.mark.parametrize("seed", range(5))

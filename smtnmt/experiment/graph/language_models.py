@@ -9,6 +9,7 @@ from smtnmt.steps.lm import EstimateLanguageModel, EstimatePart, EstimateView, I
 
 
 def language_model_of(name: str, text: PreparedText, options: LanguageModelOptions) -> Input:
+    """The language model of the target words: of all the text, or interpolated from one for each corpus."""
     if not options.interpolates(len(text.target_texts)):
         texts = tuple(text.target_texts.values())
         return EstimateLanguageModel(label=f"{name}: language model", texts=texts, order=options.order).output("lm")

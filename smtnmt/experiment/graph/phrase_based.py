@@ -19,10 +19,12 @@ from smtnmt.steps.smt import CURVE, FEATURES, Align, BuildTable, TransposeLinks,
 
 
 def checks(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[Check]:
+    """What must hold before any step runs: that the user's Moses is usable, if it is the engine."""
     return [partial(tools.installed.require, options.align, tmp)] if options.engine == "moses" else []
 
 
 def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions, tools: Tools) -> Parts:
+    """The steps that train and tune one system, with smtnmt's engine or with Moses."""
     retrain = given.dev is None if options.tuning.retrain == "held-out" else options.tuning.retrain
     options = options.model_copy(update={"tuning": options.tuning.model_copy(update={"retrain": retrain})})
     text, translate = prepare_text(clean, options.text), None

@@ -18,7 +18,10 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Direction:
-    """p(generated word | given word), with a row for each generated word. The last given id is the null word."""
+    """One direction of a model: p(generated word | given word), with a row for each generated word.
+
+    The last given id is the null word.
+    """
 
     given_words: bytes  # One a line, in the order of their ids.
     generated_words: bytes
@@ -45,6 +48,7 @@ def _new_ids(old_words: bytes, new_words: bytes) -> NDArray[np.int32]:
 
 
 def save_model(directions: dict[str, Direction], path: Path) -> None:
+    """Writes the directions, by name, as a NumPy `.npz` file."""
     arrays: dict[str, Any] = {"format": FORMAT}
     for name, whole in directions.items():
         direction = whole.for_words(whole.given_words, whole.generated_words)
@@ -61,7 +65,7 @@ def save_model(directions: dict[str, Direction], path: Path) -> None:
 
 
 def load_direction(path: Path, name: str) -> Direction:
-    """The zip format's checksums catch damage."""
+    """Reads one direction of a saved model. The zip format's checksums catch damage."""
     try:
         with np.load(path, allow_pickle=False) as arrays:
             if arrays["format"] != FORMAT:

@@ -45,7 +45,10 @@ def find_links(
 
 
 def _parts(source: Rows, target: Rows) -> list[tuple[int, int]]:
-    """Runs of sentences of about equal work. They never depend on the memory budget, which must not change links."""
+    """Cuts the corpus into runs of sentences of about equal work.
+
+    They never depend on the memory budget, which must not change links.
+    """
     cells = starts_of(source.lengths * target.lengths)
     count = max(1, -(-int(cells[-1]) // MOST_CELLS))
     cuts = np.searchsorted(cells, np.linspace(0, cells[-1], count, endpoint=False))

@@ -20,13 +20,15 @@ _LEAST_STEMS, _LEAST_SHARE_OF_PREFIX, _LEAST_SHARE_OF_PARTICLE = 10, 0.1, 0.3
 
 
 class AlignedSide(NamedTuple):
+    """One side of an aligned corpus."""
+
     sentences: Rows  # Of stems.
     letters: Rows  # By stem.
     partners: NDArray[np.uint16]  # For each token, 1 + its partner's position, or 0.
 
 
 def attach_particles(prefixed: AlignedSide, apart: AlignedSide) -> None:
-    """Adds the missing links to `apart.partners`."""
+    """Links each unlinked particle of `apart` to the word of `prefixed` that has its prefix, in place."""
     prefixes, stems, others = _prefixes(_spelt(prefixed.letters)), prefixed.sentences.values, apart.sentences.values
     tokens = np.flatnonzero((prefixed.partners > 0) & (prefixes[stems] > 0))
     sentence = np.searchsorted(prefixed.sentences.starts, tokens.astype(np.uint64), "right") - 1
@@ -50,7 +52,7 @@ def attach_particles(prefixed: AlignedSide, apart: AlignedSide) -> None:
 
 
 def find_particles(texts: Sequence[EncodedText], links: Rows) -> list[list[int]]:
-    """Each language's, by word id, as links that hold them show."""
+    """The word ids of each language's particles, found from the links of a sample of the corpus."""
     ends, found = linked_tokens(texts, links, 0, _SAMPLE_SENTENCES), []
     for apart, prefixed in (0, 1), (1, 0):
         order = np.lexsort((ends[apart], ends[prefixed]))

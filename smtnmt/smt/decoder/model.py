@@ -19,7 +19,7 @@ _DIRECTIONS = "bidirectional", "backward", "forward"
 REORDERING_TYPES = [f"{kind}-{direction}-fe" for kind in _ORIENTATION_SCORES for direction in _DIRECTIONS]
 TRAINED_REORDERING = "msd-bidirectional-fe"
 _USUAL_REORDERING = [math.log(share) for share in (0.7, 0.1, 0.2)] * 2
-_LETTERS_COLUMN = list(EXTRA_TABLE_SCORES).index("target letters") - len(EXTRA_TABLE_SCORES)  # They end a row.
+_LETTERS_COLUMN = list(EXTRA_TABLE_SCORES).index("target letters") - len(EXTRA_TABLE_SCORES)  # From the row's end.
 
 
 class ExtraOptionSource(Protocol):
@@ -42,7 +42,7 @@ class PhraseModel:
     reordering: str | None  # One of `REORDERING_TYPES`.
     features: FeatureSet
     search: SearchOptions
-    views: Mapping[str, _core.View] = field(default_factory=dict)  # Likewise, for the language models of factors.
+    views: Mapping[str, _core.View] = field(default_factory=dict)  # By name too, for language models of factors.
     guesser: ExtraOptionSource | None = None
 
     def with_weights(self, vector: Sequence[float]) -> PhraseModel:

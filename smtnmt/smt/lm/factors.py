@@ -1,4 +1,7 @@
-"""What further language models see in place of the target words: their classes, or pairs with source words."""
+"""Factors: what further language models see in place of the target words, such as their classes.
+
+A view is the factor of the target word, alone or paired with that of its linked source word.
+"""
 
 from collections.abc import Mapping
 from itertools import batched, repeat
@@ -16,6 +19,8 @@ _CLASS_PASSES = 8
 
 
 class ViewKind(NamedTuple):
+    """How a view is made, and the order of its language model."""
+
     order: int
     ending: int  # The letters that are kept of a word without a class. 0 keeps all.
     classes: int = 0
@@ -30,6 +35,7 @@ VIEWS: Mapping[str, ViewKind] = {
 
 
 def open_view(name: str, classes: Path | None) -> _core.View:
+    """Makes the view of this name. `classes` is the file from `learn_classes`, if the view has classes."""
     kind = VIEWS[name]
     with core_errors(classes or Path(name), ModelError, "Train or copy the model again."):
         target = _core.Factor(classes.read_bytes() if classes else b"", kind.ending)
@@ -37,7 +43,7 @@ def open_view(name: str, classes: Path | None) -> _core.View:
 
 
 def write_viewed(view: _core.View, target: Path, out: Path, aligned: tuple[Path, Path] | None = None) -> None:
-    """`aligned` is the source text and the links, which a bilingual view needs."""
+    """Writes the target text as the view sees it. A bilingual view needs `aligned`: the source text and links."""
     sources, links = map(read_lines, aligned) if aligned else (repeat(""), repeat(""))
     rows = zip(sources, read_lines(target), links, strict=False)
     with out.open("wb") as file:
@@ -45,7 +51,10 @@ def write_viewed(view: _core.View, target: Path, out: Path, aligned: tuple[Path,
 
 
 def learn_classes(text: Path, out: Path, count: int, resources: Resources) -> None:
-    """Writes `word class` lines. Words that occur once are clustered as their endings, which unseen ones share."""
+    """Clusters a text's words into `count` classes, and writes `word class` lines.
+
+    Words that occur once are clustered as their endings, which unseen ones share.
+    """
     import numpy as np
 
     from smtnmt.smt.arrays import Scratch, renumber

@@ -57,7 +57,10 @@ class _Level:
 
 
 def best_weights(prefixes: Sequence[Path], order: int, text: bytes) -> list[float]:
-    """`prefixes` name what `lmplz --intermediate` wrote. `text` is tokenised."""
+    """The weight of each model in the mixture that best predicts the tokenised `text`.
+
+    `prefixes` name what `lmplz --intermediate` wrote.
+    """
     ids = {b"<unk>": _UNKNOWN, b"<s>": _START, b"</s>": _END}
     parts = [_Part(prefix, ids) for prefix in prefixes]
     sentences = [

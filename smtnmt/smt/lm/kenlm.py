@@ -52,7 +52,10 @@ def _sorting_options(data_bytes: int, resources: Resources, work: Path) -> list[
 def estimate(
     texts: Sequence[Path], out: Path, order: int, resources: Resources, *, part: bool = False, encoding: str = "utf-8"
 ) -> None:
-    """A modified Kneser-Ney model of all the texts: an ARPA file, or a folder for `interpolate` if it is a `part`."""
+    """Estimates a modified Kneser-Ney model of all the texts.
+
+    `out` becomes an ARPA file, or a folder for `interpolate` if the model is a `part`.
+    """
     with resources.workspace() as work:
         text = _gather(texts, work / "text", encoding)
         size = text.stat().st_size
@@ -80,12 +83,13 @@ def interpolate(
 
 
 def binarize(arpa: Path, out: Path) -> None:
+    """Converts an ARPA file to KenLM's probing format."""
     # -i: interpolation can round a log-probability to just above zero.
     run_program([PROGRAMS / "build_binary", "-i", "probing", arpa.absolute(), out.absolute()])
 
 
 def build(texts: Sequence[Path], out: Path, order: int, resources: Resources) -> None:
-    """One binary model of all the texts."""
+    """Estimates one binary model of all the texts."""
     with resources.workspace() as work:
         estimate(texts, work / "arpa", order, resources)
         binarize(work / "arpa", out)
@@ -99,7 +103,7 @@ def train(
     resources: Resources,
     encoding: str = "utf-8",
 ) -> None:
-    """A model of one or more tokenised corpora: ARPA if `out` ends in .arpa or .arpa.gz, and otherwise binary."""
+    """Trains a model of tokenised corpora: ARPA if `out` ends in .arpa or .arpa.gz, and otherwise binary."""
     if not options.interpolates(len(texts)):
         tuning = None
     elif tuning is None:
@@ -120,6 +124,7 @@ def train(
 
 
 def open_binary(path: Path) -> _core.LanguageModel:
+    """Maps a KenLM binary file into memory."""
     with core_errors(path, ModelError, "Build or copy it again."):
         return _core.LanguageModel(fsencode(path))
 

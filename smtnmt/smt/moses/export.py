@@ -15,7 +15,10 @@ from smtnmt.smt.options import SearchOptions
 
 
 def export_model(model: PhraseModel, language_model: Path, order: int, folder: Path, threads: int) -> None:
-    """`moses.ini` names its files relative to `folder`, so the folder can be moved; run Moses from inside it."""
+    """Writes `moses.ini`, the text tables and the language model into `folder`.
+
+    The ini names its files relative to `folder`, so the folder can be moved; run Moses from inside it.
+    """
     ini, lines = folder / "moses.ini", ini_lines(model.features, model.search, order)
     if ini.exists() and list(read_lines(ini)) != lines:
         raise ModelError(f"{ini} belongs to another model, or was edited. Move it, or export to another folder.")
@@ -28,7 +31,7 @@ def export_model(model: PhraseModel, language_model: Path, order: int, folder: P
 
 
 def ini_lines(features: FeatureSet, search: SearchOptions, order: int) -> list[str]:
-    """For a model with the features of `default_features`."""
+    """The `moses.ini` of a model with the features of `default_features`, and a language model of this order."""
     [table], [reordering], [lm] = features[Kind.TABLE], features[Kind.REORDERING], features[Kind.LANGUAGE_MODEL]
     factors = "input-factor=0 output-factor=0"
     declared: list[str] = [Kind.UNKNOWN_WORD_PENALTY, Kind.WORD_PENALTY, Kind.PHRASE_PENALTY]

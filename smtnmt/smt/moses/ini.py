@@ -15,6 +15,8 @@ from smtnmt.smt.decoder import Feature
 
 @dataclass(frozen=True)
 class Line:
+    """A line of an ini without its comment, which knows its place for error messages."""
+
     path: Path
     number: int
     text: str
@@ -36,18 +38,24 @@ class Line:
 
 @dataclass(frozen=True)
 class FeatureLine:
+    """A line of the section [feature], such as `KENLM name=LM0 path=lm.arpa`."""
+
     line: Line
     kind: str
     name: str
     arguments: dict[str, str]
 
     def argument(self, key: str) -> str:
+        """The value of an argument that the line must have."""
         if key not in self.arguments:
             raise self.line.error(f"{self.kind} needs {key}=.")
         return self.arguments[key]
 
     def file(self) -> Path:
-        """Paths count from the ini's folder or, as in Moses, from the working one; `.gz` may be left off."""
+        """The file that the line names.
+
+        Paths count from the ini's folder or, as in Moses, from the working one; `.gz` may be left off.
+        """
         written = self.argument("path")
         for folder in self.line.path.parent, Path():
             for path in folder / written, folder / f"{written}.gz":
@@ -58,6 +66,8 @@ class FeatureLine:
 
 @dataclass(frozen=True)
 class Ini:
+    """A parsed `moses.ini`. It keeps its lines, so that it can be written again with other weights."""
+
     path: Path
     lines: list[str]
     headings: dict[str, Line]
@@ -67,7 +77,7 @@ class Ini:
     overrides: Mapping[str, float]  # From the command line, by the names of the sections that they replace.
 
     def moved_to(self, folder: Path) -> Ini:
-        """With lines whose paths hold from `folder`: absolute ones, unless it is the ini's own."""
+        """A copy whose paths hold from `folder`: they become absolute, unless that is the ini's own folder."""
         if folder.resolve() == self.path.parent.resolve():
             return self
         lines = list(self.lines)
@@ -79,6 +89,7 @@ class Ini:
         return replace(self, lines=lines)
 
     def with_weights(self, features: Iterable[Feature]) -> str:
+        """The text of the ini, with the weights of these features in place of its own."""
         lines = list(self.lines)
         for feature in features:
             if feature.name in self.weights:
@@ -87,10 +98,12 @@ class Ini:
 
 
 def weight_line(feature: Feature) -> str:
+    """A feature's line in the section [weight], such as `LM0= 0.5`."""
     return " ".join([f"{feature.name}=", *(f"{weight:.6g}" for weight in feature.weights)])
 
 
 def read_ini(path: Path, overrides: Mapping[str, float] | None = None) -> Ini:
+    """Parses an ini. `load_model` checks whether smtnmt supports what it says."""
     lines = "".join(read_blocks(path, error=ModelError)).split("\n")[:-1]
     headings: dict[str, Line] = {}
     sections: dict[str, list[Line]] = {}

@@ -28,7 +28,7 @@ class Installed:
     fast_align: Path | None = None
 
     def require(self, align: AlignOptions, tmp: Path) -> None:
-        """Names whatever is missing, before anything runs."""
+        """Raises a ToolError that names whatever is missing or unusable, before anything runs."""
         if self.moses is None:
             raise ToolError("engine=moses needs a Moses that you have built. Name its folder with --moses DIR.")
         wanted = [self.moses / name for name in MOSES_PROGRAMS]
@@ -56,12 +56,13 @@ def _require_lines(program: Path, output: Path, expected: int) -> None:
 
 
 def _link(work: Path, files: dict[str, Path]) -> None:
-    """Moses' scripts want files by certain names, and at paths that are safe in a shell."""
+    """Links the files into `work`, since Moses' scripts want certain names, and paths that are safe in a shell."""
     for name, path in files.items():
         (work / name).symlink_to(path.absolute())
 
 
 def align(folder: Path, corpus: FilePair, out: Path, options: AlignOptions, resources: Resources) -> None:
+    """Aligns in both directions with the `fast_align` in `folder`, and symmetrises with its `atools`."""
     work, aligner = resources.tmp, folder / "fast_align"
     write_lines(work / "pairs", map(" ||| ".join, read_pairs(*corpus)))
     flags = ["-d", "-v", "-I", options.iterations + 1, "-q", options.null_probability, "-T", options.tension]
@@ -77,7 +78,7 @@ def align(folder: Path, corpus: FilePair, out: Path, options: AlignOptions, reso
 
 
 def extract(root: Path, corpus: FilePair, links: Path, out: Path, options: PhraseOptions, resources: Resources) -> None:
-    """Steps 4 to 7 of `train-model.perl`, which leave the two text tables in `out`."""
+    """Runs steps 4 to 7 of `train-model.perl`, which leave the two text tables in `out`."""
     work, threads = resources.tmp, str(resources.threads)
     (work / "model").mkdir()
     _link(work, {"corpus.f": corpus[0], "corpus.e": corpus[1], "aligned.links": links})
@@ -106,18 +107,20 @@ class MosesModel:
     pop_limit: int
 
     def lay_out(self, work: Path) -> Path:
+        """Puts the ini and links to its files into `work`, and returns the ini."""
         _link(work, self.files)
         write_lines(work / "moses.ini", (line.replace(" path=", f" path={work}/") for line in self.ini))
         return work / "moses.ini"
 
     def flags(self, threads: int) -> list[str]:
+        """The flags of `moses` for cube pruning on so many threads."""
         return ["-threads", str(threads), "-search-algorithm", "1", "-cube-pruning-pop-limit", str(self.pop_limit)]
 
 
 def tune(
     root: Path, model: MosesModel, corpus: FilePair, options: TuningOptions, seed: int, resources: Resources
 ) -> Path:
-    """Returns the ini of the round that decoded best."""
+    """Runs `mert-moses.pl`, and returns the ini of the round that decoded best."""
     work, root = resources.tmp, root.resolve()
     ini = model.lay_out(work)
     if not options.rounds:
@@ -133,6 +136,7 @@ def tune(
 
 
 def decode(root: Path, model: MosesModel, lines: list[str], resources: Resources) -> list[str]:
+    """Translates tokenised lines with `moses`."""
     work = resources.tmp
     write_lines(work / "input", lines)
     command: list[str | Path] = [root / DECODER, "-f", model.lay_out(work), *model.flags(resources.threads), "-v", "0"]

@@ -7,7 +7,10 @@ from smtnmt.smt.decoder.features import FeatureSet, Kind
 
 
 def nbest_lines(lists: list[list[_core.Translation]], first_id: int, features: FeatureSet) -> Iterator[str]:
-    """Lines like `0 ||| text ||| LM0= -6.2 ... ||| total`. As in Moses, features that are not tuned have no column."""
+    """Formats n-best lists as lines like `0 ||| text ||| LM0= -6.2 ... ||| total`.
+
+    As in Moses, features that are not tuned have no column.
+    """
     # Moses prints the phrase table's scores last.
     listed = sorted((f for f in features if f.tuned and f.weights), key=lambda f: f in features[Kind.TABLE])
     fields = features.named(range(len(features.weights())))

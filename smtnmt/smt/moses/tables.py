@@ -23,7 +23,7 @@ _PHRASES_AT_A_TIME = 4000
 
 
 def write_tables(table: _core.PhraseTable, folder: Path, threads: int) -> None:
-    """Lines are in the order of `LC_ALL=C sort`, which Moses' binarisers need."""
+    """Writes a binary table as text tables, in the order of `LC_ALL=C sort`, which Moses' binarisers need."""
     names = [PHRASE_TABLE, REORDERING_TABLE] if table.reordering_scores else [PHRASE_TABLE]
 
     def compressed(first: int) -> list[bytes]:

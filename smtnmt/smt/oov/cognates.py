@@ -20,7 +20,10 @@ type Pair = tuple[str, str]
 
 
 def mine_cognates(lexicon: Lexicon) -> list[Pair]:
-    """The commonest first. Letters are compared through the commonest changes too, so the scripts may differ."""
+    """Finds the linked words that are spelt alike, the commonest first.
+
+    Letters are compared through the commonest changes too, so the scripts may differ.
+    """
     linked = [
         (word, translation)
         for word in lexicon.counts

@@ -17,7 +17,7 @@ def _ngrams(word: str) -> list[str]:
 
 
 def learn_copying(lexicon: Lexicon) -> dict[str, float]:
-    """What each letter and trigram says for copying, as log-odds."""
+    """Learns the log-odds that each letter and trigram adds to a word's being copied."""
     copied, changed = Counter[str](), Counter[str]()
     for word, translations in lexicon.translations.items():
         (copied if next(iter(translations)) == word else changed).update(_ngrams(word))
@@ -29,5 +29,6 @@ def learn_copying(lexicon: Lexicon) -> dict[str, float]:
 
 
 def copy_probability(word: str, odds: Mapping[str, float]) -> float:
+    """How likely a word is to be copied, by naive Bayes on the `odds` from `learn_copying`."""
     log_odds = _PRIOR_LOG_ODDS + sum(odds.get(ngram, 0) for ngram in _ngrams(word)) / _DAMPING
     return (1 + math.tanh(log_odds / 2)) / 2

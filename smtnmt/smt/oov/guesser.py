@@ -47,6 +47,7 @@ _MOST_CACHED = 50_000
 
 
 def with_guesser(model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> PhraseModel:
+    """Adds a guesser, and the feature of its scores, to a model. `files` are by their names in a model folder."""
     features = model.features.adding(Kind.EXTRA_OPTION, Feature("Guess0", tuple(_SCORES.values())))
     return replace(model, features=features, guesser=Guesser(model, files, options))
 
@@ -60,7 +61,10 @@ def _last_word(text: str) -> str:
 
 
 class Guesser:
-    """A word with a capital may be a name. It is changed only if it is known in lower case, or negates one that is."""
+    """Guesses translations of a word from its lexicon entry, its other forms and its spelling, or copies it.
+
+    A word with a capital may be a name. It is changed only if it is known in lower case, or negates one that is.
+    """
 
     def __init__(self, model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> None:
         self._table, self._language = model.table, model.language_models[WORD_LANGUAGE_MODEL]
@@ -84,6 +88,7 @@ class Guesser:
         ]
 
     def extra_options(self, words: Iterable[str], threads: int) -> dict[str, _core.ExtraOptions]:
+        """The guesses for those of the words that are unknown or rare."""
         if len(self._cache) > _MOST_CACHED:
             self._cache = {}
         cache, words = self._cache, [word for word in words if len(word) >= _SHORTEST and is_ordinary(word)]
@@ -103,11 +108,12 @@ class Guesser:
         return not self._table.translates(word) or 0 < self._lexicon.counts.get(lower, 0) <= self._rare
 
     def _may_be_respelt(self, word: str) -> bool:
-        """A word with a capital is respelt only if it is a negation, and too long to look like one by chance."""
+        """Whether the word is in lower case, or is a negation and too long to look like one by chance."""
         lower = word.lower()
         return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.particle(lower) is not None)
 
     def _guesses(self, word: str, spellings: Mapping[str, float]) -> _core.ExtraOptions:
+        """Mixes the candidates from all sources, and scores each."""
         lower, known = word.lower(), self._table.translates(word)
         analogies = self._inflector.translations(lower) if self._inflector else {}
         spellings, inflections = self._negation.kept(lower, spellings), self._negation.kept(lower, analogies)
@@ -136,6 +142,7 @@ class Guesser:
         return _core.ExtraOptions(options)
 
     def _best(self, chances: Mapping[str, float]) -> list[str]:
+        """The likeliest candidates: a few that the target text has, and fewer that it has not."""
         seen: list[str] = []
         unseen: list[str] = []
         for candidate in nlargest(_SPELLINGS, chances, chances.__getitem__):

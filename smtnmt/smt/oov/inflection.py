@@ -22,24 +22,28 @@ _PREFIX_LENGTHS, _LONGEST_TARGET_PREFIX = (2, 3), 5
 _LEAST_PREFIX_EVIDENCE = 3
 
 type Rules = Mapping[str, Mapping[str, Mapping[str, float]]]
-"""By a sibling's ending and the word's, as `b a`; by its translation's ending; the new endings with their chances.
+"""Rules of analogy, as `rules[change][old ending][new ending] = chance`.
+
+A change is a sibling's ending and the word's, as `b a`. The old and the new ending are those of their translations.
 
 Under `_PREFIXES` are, by a word's prefix, its translation's prefixes with their chances.
 """
 
 
 def _cuts(word: str) -> range:
-    """Longest stem first."""
+    """The places where a word may be cut into a stem and an ending, longest stem first."""
     return range(len(word), max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING) - 1, -1)
 
 
 @dataclass(frozen=True)
 class Inflector:
+    """Translates a word by analogy with its siblings: the known words that have its stem."""
+
     lexicon: Lexicon
     rules: Rules
 
     def translations(self, word: str) -> dict[str, float]:
-        """With rough probabilities."""
+        """The word's translations by analogy, with rough probabilities."""
         found = self._by_endings(word)
         for prefix, rest in _splits(word):
             if prefixes := self.prefixes.get(prefix):
@@ -50,6 +54,7 @@ class Inflector:
 
     @property
     def prefixes(self) -> Mapping[str, Mapping[str, float]]:
+        """For each source prefix, the target prefixes that go with it, with their chances."""
         return self.rules.get(_PREFIXES, {})
 
     def _by_endings(self, word: str) -> dict[str, float]:
@@ -80,7 +85,7 @@ class Inflector:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
-        """The commonest first."""
+        """The known words of each stem, the commonest first."""
         index = defaultdict(list)
         for word in filter(self.lexicon.translations.__contains__, self.lexicon.counts):
             for cut in _cuts(word):
@@ -105,7 +110,10 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def learn_inflection(lexicon: Lexicon) -> Rules:
-    """Counts how the translations of known siblings differ. Each change counts alone, and with the letter before it."""
+    """Learns rules from how the translations of known siblings differ.
+
+    Each change counts alone, and with the letter before it.
+    """
     known, blank = lexicon.translations, Inflector(lexicon, {})
     changes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     tried: dict[str, Counter[str]] = defaultdict(Counter)
@@ -134,7 +142,7 @@ def learn_inflection(lexicon: Lexicon) -> Rules:
 
 
 def _learn_prefixes(known: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
-    """From the words that are known both with a prefix and without."""
+    """Learns which prefixes go together, from the words that are known both with a prefix and without."""
     added: dict[tuple[str, str], float] = defaultdict(float)
     tried: dict[str, float] = defaultdict(float)
     for word, translations in known.items():

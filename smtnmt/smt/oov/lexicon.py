@@ -15,12 +15,14 @@ _SENTENCES_AT_ONCE = 200_000
 
 
 def is_ordinary(word: str) -> bool:
-    """Neither a number, a code, an acronym nor a word of mixed case."""
+    """Whether a token is a plain word: neither a number, a code, an acronym nor a word of mixed case."""
     return len(word) <= LONGEST_WORD and word[1:] == word[1:].lower() and is_plain_word(word)
 
 
 @dataclass(frozen=True)
 class Lexicon:
+    """A bilingual dictionary of ordinary words, learned from a corpus. Its file is the JSON of its fields."""
+
     counts: dict[str, int]  # Of the commonest source words.
     translations: dict[str, dict[str, float]]  # Their likeliest ones, with their probabilities.
 
@@ -30,6 +32,7 @@ class Lexicon:
 
 
 def learn_lexicon(source: Path, target: Path, links: Path, resources: Resources) -> Lexicon:
+    """Counts the source words that are linked to one target word, or two neighbours, with no other links."""
     import numpy as np
 
     from smtnmt.smt.arrays import Scratch

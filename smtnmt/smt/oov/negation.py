@@ -13,6 +13,8 @@ _ENDING_LENGTHS = (3, 2, 1)
 
 
 class Negation:
+    """Recognises negated source words, and keeps only translations that are negated too."""
+
     def __init__(self, inflector: Inflector, is_target_word: Callable[[str], bool]) -> None:
         self._inflector, self._is_target_word = inflector, is_target_word
         self._particles = {
@@ -27,7 +29,7 @@ class Negation:
                         self._apart[word[-length:]] += 1 if best.startswith(f"{particle} ") else -1
 
     def particle(self, word: str) -> str | None:
-        """The target's, if the word is the negation of one whose stem is known."""
+        """The target language's negating particle, if the word is the negation of one whose stem is known."""
         for prefix, particle in self._particles.items():
             if word.startswith(prefix) and len(rest := word.removeprefix(prefix)) >= _SHORTEST_REST:
                 stems = (stem for _, stem, _ in self._inflector.siblings(rest))

@@ -39,11 +39,12 @@ def _open(folder: Path) -> PhraseModel:
 
 
 def read_cognates(folder: Path) -> list[tuple[str, str]]:
+    """The word pairs that the transliterator in `folder` learned from."""
     return [(word, cognate) for word, _, cognate in (line.partition("\t") for line in read_lines(folder / COGNATES))]
 
 
 class Transliterator:
-    """One that had too few cognates to learn from has no spellings."""
+    """Respells words with the model in `folder`. One that had too few cognates to learn from gives nothing."""
 
     def __init__(self, folder: Path) -> None:
         weights = json.loads((folder / _WEIGHTS).read_bytes())
@@ -51,7 +52,7 @@ class Transliterator:
         self._decoder = cache(partial(Decoder, _open(folder).with_weights(weights))) if weights else None
 
     def spellings(self, words: Sequence[str], size: int, threads: int) -> list[dict[str, float]]:
-        """For words in lower case: the likeliest spellings, best first, with their probabilities."""
+        """The likeliest spellings of each lower-case word, best first, with their probabilities."""
         if self._decoder is None:
             return [{} for _ in words]
         lists = []
@@ -68,7 +69,7 @@ class Transliterator:
 def train_transliterator(
     pairs: Sequence[tuple[str, str]], target_words: Iterable[str], out: Path, seed: int, resources: Resources
 ) -> None:
-    """Tunes on cognates that a first model has not seen, and then learns from all."""
+    """Trains a transliterator into `out`: tunes on cognates that a first model has not seen, then learns from all."""
     from smtnmt.smt.tuning.tuner import tune
 
     write_lines(out / COGNATES, map("\t".join, pairs))

@@ -38,7 +38,7 @@ def _slopes(counts: NDArray[Any], pool: _core.Pool, chrf_share: float) -> list[f
 def best_expectation(
     pool: _core.Pool, tried: list[list[float]], free: list[bool], chrf_share: float, threads: int
 ) -> list[float]:
-    """`tried` are the weights of all rounds so far."""
+    """The weights for the next round, by L-BFGS on the pool. `tried` are those of all rounds so far."""
     expectation, start, last = _core.Expectation(pool, threads), tried[0], tried[-1]
     trust = max(_LEAST_TRUST, _FIRST_TRUST * _TRUST_DECAY ** (len(tried) - 1))
     anchors = (np.array(start), _PRIOR / max(1, pool.reference_length)), (np.array(last), trust)

@@ -13,12 +13,16 @@ _SPREADS = (0.02, 0.05, 0.15, 0.5)
 def best_climb(
     pool: _core.Pool, weights: list[float], free: list[bool], bar: float, restarts: int, generator: Random, threads: int
 ) -> tuple[float, list[float]]:
+    """Climbs from `weights` and from random points, and returns the best BLEU on the pool with its weights.
+
+    Only the `free` weights move. A climb gives up once it is unlikely to reach the BLEU `bar`.
+    """
     starts = [weights, *(_random_point(weights, free, generator) for _ in range(restarts))]
     return max(map_in_order(lambda start: _climb(pool, start, free, bar), starts, threads), key=lambda climb: climb[0])
 
 
 def _random_point(weights: list[float], free: list[bool], generator: Random) -> list[float]:
-    """Near the weights or anywhere, by chance."""
+    """A starting point around the weights, at a spread that is itself drawn at random."""
     spread = generator.choice(_SPREADS)
     # A fixed weight draws a number too, so a seed gives the same moves whichever weights are free.
     moved = [(weight, weight + generator.uniform(-spread, spread)) for weight in _normalised(weights, free)]

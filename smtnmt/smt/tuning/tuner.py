@@ -19,6 +19,8 @@ _PATIENCE, _LEAST_ROUND_GAIN = 2, 0.02
 
 @dataclass(frozen=True)
 class Tuned:
+    """The result of tuning."""
+
     model: PhraseModel  # With the weights of the round that decoded best.
     bleu: list[float]  # Over tokens, from 0 to 100: before tuning, and after each round.
 
