@@ -63,9 +63,8 @@ def rows(lists):
 def side(sentences, partners):
     ids = {}
     numbered = [[ids.setdefault(word, len(ids)) for word in sentence] for sentence in sentences]
-    return AlignedSide(
-        rows(numbered), rows([list(map(ord, word)) for word in ids]), np.array(sum(partners, []), np.uint16)
-    )  # noqa: RUF017
+    flat = np.array([partner for sentence in partners for partner in sentence], np.uint16)
+    return AlignedSide(rows(numbered), rows([list(map(ord, word)) for word in ids]), flat)
 
 
 @pytest.mark.parametrize("seed", range(5))
