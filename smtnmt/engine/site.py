@@ -56,14 +56,14 @@ _Line = Annotated[str, AfterValidator(_one_line)]
 class Site(Settings):
     """The settings of a site file."""
 
-    partition: _Line | None = Field(None, description="For all jobs. The cluster's default, if there is none.")
-    gpu_partition: _Line | None = Field(None, description="In its place, for jobs with GPUs.")
-    account: _Line | None = Field(None, description="To charge.")
+    partition: _Line | None = Field(None, description="The partition of all jobs. By default, the cluster's.")
+    gpu_partition: _Line | None = Field(None, description="The partition of jobs with GPUs, if it is another.")
+    account: _Line | None = Field(None, description="The account to charge.")
     time: _Time = Field("4:00:00", description="A job's limit, as Slurm writes it. A job that meets it is sent again.")
-    gpus: int = Field(0, ge=0, description="For each job that trains or runs networks.")
-    gpu_type: _Line | None = Field(None, description="As the cluster names it, such as `a100`.")
-    cpus: int = Field(2, ge=1, description="For each job.")
-    memory: Annotated[str, AfterValidator(_size)] = Field("8G", description="For each job.")
+    gpus: int = Field(0, ge=0, description="GPUs for each job that trains or runs networks.")
+    gpu_type: _Line | None = Field(None, description="The GPUs' type in the cluster's words, such as `a100`.")
+    cpus: int = Field(2, ge=1, description="Cores for each job.")
+    memory: Annotated[str, AfterValidator(_size)] = Field("8G", description="Memory for each job.")
     max_jobs: int = Field(20, ge=1, description="Most jobs in the queue at once, running ones included.")
     steps_per_job: int = Field(200, ge=1, description="About so many short steps share a job.")
     restarts: int = Field(50, ge=0, description="How often a step's job may be pre-empted or time out.")

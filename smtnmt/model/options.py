@@ -52,7 +52,7 @@ class TextOptions(Settings):
 class MosesOptions(Settings):
     """Settings that only `engine: moses` has."""
 
-    pop_limit: int = Field(400, ge=1, description="Of Moses' cube pruning, which takes the place of our stacks.")
+    pop_limit: int = Field(400, ge=1, description="The pop limit of Moses' cube pruning, which replaces our stacks.")
 
 
 class PhonemeOptions(Settings):

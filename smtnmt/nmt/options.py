@@ -39,11 +39,11 @@ class NetworkOptions(Settings):
     """A network's architecture."""
 
     type: Literal["transformer", "rnn"] = Field("transformer", description="The architecture.")
-    layers: int = Field(2, ge=1, le=100, description="Of the encoder, and of the decoder.")
-    width: int = Field(128, ge=8, le=16_384, multiple_of=2, description="Of the embeddings.")
-    hidden: int = Field(512, ge=8, le=65_536, description="Of a transformer's feed-forward layers, or an RNN's state.")
-    heads: int = Field(4, ge=1, description="Of a transformer's attention.")
-    dropout: float = Field(0.05, ge=0, lt=1, description="Between layers.")
+    layers: int = Field(2, ge=1, le=100, description="Layers of the encoder, and of the decoder.")
+    width: int = Field(128, ge=8, le=16_384, multiple_of=2, description="The size of the embeddings.")
+    hidden: int = Field(512, ge=8, le=65_536, description="Size of feed-forward layers, or of an RNN's state.")
+    heads: int = Field(4, ge=1, description="A transformer's attention heads.")
+    dropout: float = Field(0.05, ge=0, lt=1, description="The dropout rate between layers.")
 
     @model_validator(mode="after")
     def _heads_divide_the_width(self) -> NetworkOptions:
@@ -59,13 +59,13 @@ class TrainingOptions(Settings):
     updates: int = Field(38_000, ge=1, description="Most updates.")
     batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, on average and over all devices.")
     least_updates: int = Field(0, ge=0, description="Batches shrink on small data, so that there are about this many.")
-    learning_rate: float = Field(0.002, gt=0, description="Adam's, at its peak.")
+    learning_rate: float = Field(0.002, gt=0, description="Adam's learning rate at its peak.")
     warmup: float = Field(0.021, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
     plateau: float = Field(5, ge=1, description="After this many warm-ups the rate falls, by the inverse square root.")
     cooldown: float = Field(
         0, ge=0, lt=1, description="The last share of the updates, in which the rate falls to a tenth."
     )
-    weight_decay: float = Field(0, ge=0, description="Decoupled from the gradient.")
+    weight_decay: float = Field(0, ge=0, description="Weight decay, decoupled from the gradient.")
     label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability that is spread over all tokens.")
     averaging: bool = Field(True, description="Whether the model is a moving average of the last updates' weights.")
     patience: int = Field(5, ge=0, description="Validations without a lower loss that end the training. 0 never does.")
@@ -81,7 +81,7 @@ class NeuralOptions(Settings):
     trainer: Literal[*TRAINERS] = Field(  # type: ignore[valid-type]
         "marian", exclude_if=lambda name: name == "marian", description="Who trains the networks."
     )
-    bpe_merges: int = Field(2000, ge=1, le=1_000_000, description="Of the joint BPE, unless `text.bpe_merges` is set.")
+    bpe_merges: int = Field(2000, ge=1, le=1_000_000, description="Joint BPE merges, unless `text.bpe_merges` is set.")
     min_count: int = Field(
         5, ge=1, description="Tokens rarer than this, over both sides, are copied. Below 3, copying is never learned."
     )
@@ -90,7 +90,7 @@ class NeuralOptions(Settings):
     back_translation: int = Field(
         0, ge=0, le=100, description="Layers of a reverse model that translates the monolingual text. 0 uses none."
     )
-    beam: int = Field(5, ge=1, le=1000, description="Also the length of the lists that are rescored.")
+    beam: int = Field(5, ge=1, le=1000, description="The beam's width, and the length of the lists that are rescored.")
     beam_patience: float = Field(
         1,
         ge=1,
@@ -98,4 +98,4 @@ class NeuralOptions(Settings):
         description="CTranslate2 waits for so many beams of finished translations. More finds longer ones.",
     )
     length_power: float = Field(1, ge=0, le=5, description="Log-probabilities are divided by this power of the length.")
-    precision: Literal["float32", "int8"] = Field("float32", description="Of CTranslate2's weights.")
+    precision: Literal["float32", "int8"] = Field("float32", description="The number type of CTranslate2's weights.")
