@@ -5,19 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import MAX_LINE_CHARACTERS, read_lines
+from smtnmt.base.files import MAX_LINE_CHARACTERS
 
 _SAMPLE_LINES = 1000
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
+    """The cells of one row of a table."""
+
     line: int  # Where it starts, from 1.
     cells: list[str]
 
@@ -27,34 +27,23 @@ class Row(NamedTuple):
         return sum(map(bool, map(str.strip, self.cells)))
 
 
-@dataclass(frozen=True)
-class FileLines:
-    """The lines of a file, which each loop reads anew."""
-
-    path: Path
-    encoding: str
-
-    def __iter__(self) -> Iterator[str]:
-        return read_lines(self.path, self.encoding)
-
-
-def read_table(name: object, lines: Iterable[str], delimiters: str = "\t;,", prose: bool = False) -> Iterator[Row]:
-    """The rows of a table. Its delimiter is the one that most lines have, or the earlier of two.
+def read_table(name: object, lines: Iterable[str], marks: str = "\t;,", prose: bool = False) -> Iterator[TableRow]:
+    """The rows of a table. Its delimiter is the one of `marks` that most lines have, or the earlier of two.
 
     `lines` are read several times, since the whole table settles whether quotation marks enclose cells, as in CSV.
     In `prose` they are text, unless something shows that a spreadsheet wrote them.
     """
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     sample = [_QUOTED.sub("", line) for line in islice(filter(None, lines), _SAMPLE_LINES)]
-    delimiter = max(delimiters, key=lambda mark: sum(mark in line for line in sample))
+    delimiter = max(marks, key=lambda mark: sum(mark in line for line in sample))
     if not any('"' in line for line in lines):
-        return (Row(number, line.split(delimiter)) for number, line in enumerate(lines, 1))
+        return (TableRow(number, line.split(delimiter)) for number, line in enumerate(lines, 1))
     if _is_quoted(name, lines, delimiter, prose):
         return (row for row, _ in _records(lines, delimiter, prose))
     return _line_rows(name, lines, delimiter, prose)
 
 
-def _records(lines: Iterable[str], delimiter: str, prose: bool) -> Iterator[tuple[Row, list[str]]]:
+def _records(lines: Iterable[str], delimiter: str, prose: bool) -> Iterator[tuple[TableRow, list[str]]]:
     """The rows as CSV has them, each with its lines. Raises csv.Error."""
     taken: list[str] = []
 
@@ -65,7 +54,7 @@ def _records(lines: Iterable[str], delimiter: str, prose: bool) -> Iterator[tupl
 
     reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=not prose, strict=True)
     for cells in reader:
-        yield Row(reader.line_num - len(taken) + 1, cells), taken.copy()
+        yield TableRow(reader.line_num - len(taken) + 1, cells), taken.copy()
         taken.clear()
 
 
@@ -105,7 +94,7 @@ def _is_quoted(name: object, lines: Iterable[str], delimiter: str, prose: bool) 
     return True
 
 
-def _line_rows(name: object, lines: Iterable[str], delimiter: str, prose: bool) -> Iterator[Row]:
+def _line_rows(name: object, lines: Iterable[str], delimiter: str, prose: bool) -> Iterator[TableRow]:
     """A row for each line. A quoted cell that this would cut in two is refused."""
     widths = Counter(line.count(delimiter) + 1 for line in islice(filter(None, lines), _SAMPLE_LINES))
     usual, opened = max(widths, key=widths.__getitem__), 0
@@ -122,4 +111,4 @@ def _line_rows(name: object, lines: Iterable[str], delimiter: str, prose: bool) 
                     "marks in the file are not as a spreadsheet writes them. Mend that cell."
                 )
             opened = number if is_half and cell.startswith('"') else 0
-        yield Row(number, cells)
+        yield TableRow(number, cells)

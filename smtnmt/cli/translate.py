@@ -1,3 +1,6 @@
+"""`smtnmt translate`: text or a document from standard input to standard output."""
+
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -9,12 +12,25 @@ from smtnmt.cli.shared import PATH, marian_option, threads_option, write_out
 _PAUSE_SECONDS = 2
 
 
+class _FormatChoice(click.Choice[str]):
+    """The formats that can be translated. They are looked up on first use, which `smtnmt --help` never makes."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> list[str]:  # type: ignore[override]
+        from smtnmt.formats.registry import TRANSLATED_FORMATS
+
+        return list(TRANSLATED_FORMATS)
+
+
 @click.command("translate")
 @click.argument("folder", type=PATH, metavar="MODEL_DIR")
 @click.argument("file", required=False, metavar="< FILE")
 @click.option(
     "--input-format",
-    type=click.Choice(["text", "sgm", "wmt-xml", "po"]),
+    type=_FormatChoice(),
     help="The output has the same.  [default: text, unless the input starts as one of the others does]",
 )
 @click.option("--glossary", type=PATH, metavar="FILE", help="Terms, each with a tab and the translation it must get.")
@@ -51,7 +67,13 @@ def command(
     """Translate standard input: raw text line for line, a whole SGM or WMT XML document, or a .po file's gaps."""
     from smtnmt.base.files import STDIN, input_pauses, read_bytes
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.formats.translating import recognise_stream, source_lines, translate_catalog, translate_stream
+    from smtnmt.formats.protocol import (
+        InputFile,
+        ScoredFormat,
+        TranslationRequest,
+    )
+    from smtnmt.formats.recognition import recognise_stream
+    from smtnmt.formats.registry import TRANSLATED_FORMATS
     from smtnmt.model.model import load
 
     if file not in (None, "-"):
@@ -59,28 +81,25 @@ def command(
     protect_inputs([STDIN, folder, loading["glossary"], source_catalog], [STDOUT])
     model = load(folder, encoding=encoding or "utf-8", **loading)
     pieces = read_bytes(STDIN)
-    input_format = input_format or ("po" if source_catalog else None)
-    if not input_format:
-        input_format, pieces = recognise_stream(pieces, encoding, lambda: input_pauses(_PAUSE_SECONDS))
-    listing = nbest or explain or form == "json"
-    if input_format == "po":
-        if listing:
-            raise click.UsageError(
-                "A .po file holds one translation of a message: drop --nbest, --explain and --format."
-            )
+    if input_format or source_catalog:
+        kind = TRANSLATED_FORMATS[input_format or "po"]
+    else:
+        kind, pieces = recognise_stream(pieces, encoding, lambda: input_pauses(_PAUSE_SECONDS))
+    document, explained = InputFile("standard input", lambda: pieces, encoding), explain or form == "json"
+    if not (nbest or explained):
         languages = model.manifest.source, model.manifest.target
-        catalog, notes = translate_catalog(pieces, model.translate, languages, source_catalog, encoding)
-        write_out(catalog)
-        click.echo("\n".join(notes), err=True)
-        return
-    if not listing:
-        for lines in translate_stream(pieces, model.translate, model.manifest.target, input_format, encoding):
+        request = TranslationRequest(model.translate, *languages, partial(click.echo, err=True), source_catalog)
+        for lines in kind.translate(document, request):
             write_out(lines)
         return
+    if not isinstance(kind, ScoredFormat):
+        raise click.UsageError(
+            f"A .{kind.name} file holds one translation of a message: drop --nbest, --explain and --format."
+        )
     from smtnmt.cli.nbest_output import json_line, text_lines
 
-    explained, numbers = explain or form == "json", count()
-    for lines in source_lines(pieces, input_format, encoding):
+    numbers = count()
+    for lines in kind.source_batches(document):
         lists = model.nbest_as_found(lines, nbest or 1, explained)
         for line, found, number in zip(lines, lists, numbers, strict=False):
             write_out(

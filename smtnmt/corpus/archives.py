@@ -12,6 +12,9 @@ from tempfile import mkdtemp
 from typing import IO, NamedTuple
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
+from smtnmt.formats.registry import (
+    AFTER_LANGUAGE,
+)
 from smtnmt.text.languages import same_language
 
 _ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tzst|tar(\.(gz|bz2?|xz|lzma|zstd?))?)$", re.IGNORECASE)
@@ -20,11 +23,14 @@ _SHOWN_MEMBERS = 12
 
 
 class Located(NamedTuple):
+    """A file on disk, which may be a copy of a download or of an archive's member."""
+
     path: Path
     name: str  # What the user calls it, such as `corpus.zip/train.cs`.
 
 
 def is_archive(name: str) -> bool:
+    """Whether a name ends as that of a zip or tar archive does."""
     return _ARCHIVE.search(name) is not None
 
 
@@ -101,7 +107,7 @@ def _guess(archive: Located, names: list[str], languages: Sequence[str]) -> list
         return [(names[0], "")]
     chosen = []
     for language in languages:
-        ending = re.compile(rf"(^|[./]){re.escape(language)}(\.(txt|sgm|xml|po|mo))?(\.(gz|bz2|xz|zst))?$")
+        ending = re.compile(rf"(^|[./]){re.escape(language)}{AFTER_LANGUAGE}")
         if len(matches := list(filter(ending.search, names))) != 1:
             raise _unclear(archive, names, f"{len(matches)} members are named for the language {language}")
         chosen.append((matches[0], ""))
@@ -109,5 +115,5 @@ def _guess(archive: Located, names: list[str], languages: Sequence[str]) -> list
 
 
 def _unclear(archive: Located, names: list[str], cause: str) -> CorpusError:
-    shown = ", ".join(names[:_SHOWN_MEMBERS]) + ", ..." * (len(names) > _SHOWN_MEMBERS)
+    shown = ", ".join(names[:_SHOWN_MEMBERS]) + (", ..." if len(names) > _SHOWN_MEMBERS else "")
     return CorpusError(f"{archive.name}: {cause}. Say which to read with `member`. It holds: {shown}.")

@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 from smtnmt.base.files import read_batches, read_lines
 from smtnmt.corpus.cleaning import describe
+from smtnmt.text.language_id import identify
 from smtnmt.text.languages import primary_language
 
 _SAMPLE_LINES = 200
@@ -18,6 +19,8 @@ _SKIPPED = {"unfinished": "fuzzy or untranslated entries", "unpaired": "segments
 
 
 class CorpusAudit(TypedDict):
+    """The size of one corpus, and the signs of faults in it."""
+
     lines: int
     tokens: list[int]  # For each side.
     duplicates: int
@@ -29,12 +32,14 @@ class CorpusAudit(TypedDict):
 
 
 class OverlapAudit(TypedDict):
+    """How a dev or test set relates to the training text."""
+
     in_training: int  # Lines whose source or target is a line of the training data.
     unknown_rate: float  # The share of source words, in any case, that training never sees.
 
 
 def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAudit:
-    """`sides` are a source and a target text, or a target text alone."""
+    """Counts a corpus's lines and faults. `sides` are a source and a target text, or a target text alone."""
     audit = CorpusAudit(
         lines=0,
         tokens=[0] * len(sides),
@@ -69,7 +74,7 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
     if len(sides) == 2 and (share := _share_in_step(sample)) < 1:
         audit["out_of_step"] = 1 + round(share * audit["lines"])
     source, target = map(primary_language, languages)
-    found = _recognise(
+    found = identify(
         [" ".join(line[:300] for line in side) for side in zip(*sample, strict=True)], {source, target, "en"}
     )
     audit["swapped"] = source != target and found == [target, source][-len(sides) :]
@@ -78,37 +83,23 @@ def audit_corpus(sides: Sequence[Path], languages: tuple[str, str]) -> CorpusAud
 
 
 def _share_in_step(sample: list[tuple[str, ...]]) -> float:
-    """A lost line shifts all that follow it. So this is where the windows to the end are most against the others."""
+    """The share of the sample before the two sides' lengths stop going together, as they do after a lost line."""
     balance, worst = 0, (0, len(sample))
     for start in range(len(sample) - _WINDOW, -1, -_WINDOW):
         sources, targets = ([math.log(len(row[side])) for row in sample[start : start + _WINDOW]] for side in (0, 1))
         if all(mean(side) > _LEAST_LOG_LENGTH and stdev(side) > _LEAST_SPREAD for side in (sources, targets)):
             balance += 1 if correlation(sources, targets) > _LEAST_CORRELATION else -1
-            worst = min(worst, (balance, start * (start >= _WINDOW))) if balance < 0 else worst
+            worst = min(worst, (balance, start if start >= _WINDOW else 0)) if balance < 0 else worst
     return worst[1] / len(sample) if sample else 1
-
-
-def is_english(text: str, expected: str) -> bool:
-    """Rather than in the expected language. A few words cannot show that."""
-    language = primary_language(expected)
-    return language != "en" and len(text) > 100 and _recognise([text], {language, "en"}) == ["en"]
-
-
-def _recognise(texts: list[str], languages: set[str]) -> list[str]:
-    """Which of the languages each text is in. Nothing, if one of them is unknown to the identifier."""
-    import py3langid
-
-    try:
-        py3langid.set_languages(sorted(languages))
-    except ValueError:
-        return []
-    return [py3langid.classify(text)[0] for text in texts]
 
 
 def audit_overlap(
     sources: Iterable[Path], targets: Iterable[Path], kept: Iterable[Path], sets: Mapping[str, tuple[Path, Path]]
 ) -> dict[str, OverlapAudit]:
-    """`sources` and `targets` are all the training text, and `kept` is the source text that cleaning has left."""
+    """Compares each dev or test set with the training text.
+
+    `sources` and `targets` are all of that text, and `kept` is the source text that cleaning has left.
+    """
     pairs = {name: [[line.casefold() for line in read_lines(path)] for path in sides] for name, sides in sets.items()}
     repeated = []
     for side, paths in enumerate([sources, targets]):

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.parallel import Pair
-from smtnmt.formats.gettext import parse_mo
+from smtnmt.formats.gettext import Mo
+from smtnmt.formats.protocol import InputFile
 from smtnmt.text.languages import parse_code, same_language
 
 # Compiled catalogs only: some wheels ship no others, and they hold no fuzzy, obsolete or untranslated entries.
@@ -16,15 +18,10 @@ _CATALOG = re.compile(r"(?P<folder>.*)/(?P<locale>[^/]+)/LC_MESSAGES/(?P<domain>
 
 
 class JoinedCatalogs(NamedTuple):
+    """The corpus that the catalogs of two languages give."""
+
     pairs: list[Pair]
-    monolingual: list[str]
-    """Target messages with no source partner."""
-
-
-class _Message(NamedTuple):
-    catalog: str
-    context: str
-    english: str
+    monolingual: list[str]  # Target messages with no source partner.
 
 
 def join_catalogs(wheels: Sequence[Path], source_lang: str, target_lang: str) -> JoinedCatalogs:
@@ -41,18 +38,20 @@ def join_catalogs(wheels: Sequence[Path], source_lang: str, target_lang: str) ->
 
 
 def english_bitext(wheels: Sequence[Path], language: str) -> list[Pair]:
+    """Each message in `language`, after its English original."""
     if not (translations := _translations(wheels, language)):
         raise CorpusError(f"The default data has no messages in {language!r}. Give bitexts of your own with --data.")
-    return [(message.english, text) for message, text in translations.items()]
+    return [(english, text) for (_, _, english), text in translations.items()]
 
 
-def _translations(wheels: Sequence[Path], language: str) -> dict[_Message, str]:
-    translations = {}
+def _translations(wheels: Sequence[Path], language: str) -> dict[tuple[str, str, str], str]:
+    """The messages in `language`, by catalog, context and English original."""
+    translations: dict[tuple[str, str, str], str] = {}
     for wheel in wheels:
         with ZipFile(wheel) as archive:
             for catalog, member in _catalogs(archive.namelist(), language).items():
-                for message, text in parse_mo(f"{wheel}/{member}", archive.read(member)).translations.items():
-                    translations[_Message(catalog, *message)] = text
+                file = InputFile(f"{wheel}/{member}", partial(iter, [archive.read(member)]))
+                translations |= {(catalog, *place): text for place, text in Mo().read_segments(file)}
     return translations
 
 

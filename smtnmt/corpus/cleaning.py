@@ -14,11 +14,15 @@ _REASONS = {"empty": "empty", "too_long": "too long", "held_out": "also in a dev
 
 
 class Dropped(TypedDict):
+    """How many lines were dropped for one reason, and the numbers of the first few."""
+
     count: int
     first_lines: list[int]
 
 
 class CleaningReport(TypedDict):
+    """What cleaning kept and dropped."""
+
     kept: int
     dropped: dict[str, Dropped]
     """By reason: `empty`, `too_long` or `held_out`. A reason that never applied is absent."""
@@ -64,8 +68,9 @@ def _faults(lines: list[str], held_out: set[str], max_tokens: int | None) -> Ite
 
 
 def describe(report: CleaningReport) -> str:
+    """The report as a clause for the user."""
     parts = []
     for reason, tally in report["dropped"].items():
         examples = ", ".join(map(str, tally["first_lines"])) + (", ..." if tally["count"] > _EXAMPLES else "")
-        parts.append(f"{tally['count']:,} {_REASONS[reason]} (line{'s' * (tally['count'] > 1)} {examples})")
+        parts.append(f"{tally['count']:,} {_REASONS[reason]} ({'lines' if tally['count'] > 1 else 'line'} {examples})")
     return f"kept {report['kept']:,} lines and dropped {'; '.join(parts) or 'none'}"

@@ -16,6 +16,7 @@ _TIMEOUT_SECONDS = 60
 
 
 def download(url: str, out: Path, sha256: str | None = None, progress: Progress = silent) -> None:
+    """Saves the address's content as `out`, if all of it arrives and it has any checksum given."""
     digest, done, shown = hashlib.sha256(), 0, public_address(url)
     with replacing(out) as file:
         try:
@@ -42,7 +43,7 @@ def download(url: str, out: Path, sha256: str | None = None, progress: Progress 
 
 
 def _request(url: str) -> Request:
-    """urllib would take `user:password@` for part of the host. It goes as basic authentication, to that host alone."""
+    """A request that sends `user:password@` as basic authentication, to that host alone. urllib would not."""
     parts = urlsplit(url)
     credentials, _, host = parts.netloc.rpartition("@")
     request = Request(parts._replace(netloc=host).geturl(), headers={"User-Agent": "smtnmt"})

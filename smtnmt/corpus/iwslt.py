@@ -6,7 +6,10 @@ from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located, list_members, unpack
-from smtnmt.corpus.documents import Reading, Row, RowReader
+from smtnmt.corpus.documents import Reading, RowReader
+from smtnmt.formats.protocol import (
+    Row,
+)
 
 PIVOT = "en"
 PARTS = {"train": "*train.tags.*", "dev": "*.TED.dev2010.*", "test": "*.TED.tst201[012].*"}
@@ -17,13 +20,8 @@ def read_iwslt(archive: Located, language: str, tmp: Path) -> Iterator[tuple[str
     """Each part's pairs, English first, from whichever direction the archive has."""
     outer = list_members(archive)
     codes = dict.fromkeys([language.lower(), _CODES.get(language, language.lower())])
-    found = [
-        (code, name)
-        for code in codes
-        for pair in (f"{code}-en", f"en-{code}")
-        for name in outer
-        if Path(name).name == f"{pair}.tgz"
-    ]
+    wanted = [(code, f"{pair}.tgz") for code in codes for pair in (f"{code}-en", f"en-{code}")]
+    found = [(code, name) for code, file in wanted for name in outer if Path(name).name == file]
     if not found:
         raise CorpusError(
             f"{archive.name} has no {language}-en.tgz or en-{language}.tgz. Give WIT3's whole 2014-01.tgz."

@@ -12,12 +12,15 @@ from typing import Any
 from smtnmt.base.errors import CorpusError, SmtnmtError
 from smtnmt.base.progress import Progress, silent
 from smtnmt.corpus.archives import Located
-from smtnmt.corpus.documents import Reading, Row, RowReader
+from smtnmt.corpus.documents import Reading, RowReader
 from smtnmt.corpus.download import download
+from smtnmt.formats.protocol import (
+    Row,
+)
 
 
 def find_entry(identifier: str, tmp: Path) -> Any:
-    """Changes the process's logging, so call it in a process of its own."""
+    """A corpus's entry in the index. This changes the process's logging, so call it in a process of its own."""
     logging.disable(logging.WARNING)
     with chdir(tmp):  # While it builds its index, mtdata imports any `mtdata*.py` in the working folder.
         index = _load_index()
@@ -30,7 +33,7 @@ def find_entry(identifier: str, tmp: Path) -> Any:
 
 
 def _load_index() -> Any:
-    """The first reader builds the index, and the others wait for it here: mtdata's own lock gives up after a minute."""
+    """mtdata's index. The first reader builds it and the others wait here, since its own lock soon gives up."""
     from filelock import FileLock
     from mtdata import cached_index_file
 
@@ -60,7 +63,7 @@ def read_entry(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[Row]:
-    """A cell for each of `languages`, in their order. Files that are already in `downloads` are used again."""
+    """A corpus's rows, with a cell for each of `languages`. Files that are already in `downloads` are used again."""
     from mtdata.cache import Cache
     from mtdata.iso.bcp47 import bcp47
     from mtdata.parser import Parser
@@ -81,7 +84,7 @@ def read_entry(
         return path
 
     class OurDownloads(Cache):  # type: ignore[misc]
-        """mtdata's own go on without checking certificates when that check fails."""
+        """Downloads for mtdata, whose own go on without checking certificates when that check fails."""
 
         def download(self, url: str, save_at: Path, **_: object) -> None:
             save_at.parent.mkdir(parents=True, exist_ok=True)

@@ -30,12 +30,13 @@ def side_by_side(names: Sequence[object], sides: Sequence[Iterable[str]]) -> Ite
         yield row
 
 
-def read_pairs(source: Path, target: Path) -> Iterator[Pair]:
-    return side_by_side((source, target), (read_lines(source), read_lines(target)))
+def read_pairs(*sides: Path) -> Iterator[Any]:
+    """Tuples of one line from each file: pairs, for a source and a target. Raises CorpusError if the counts differ."""
+    return side_by_side(sides, list(map(read_lines, sides)))
 
 
 def write_rows(paths: Sequence[Path], rows: Iterable[Sequence[str]]) -> int:
-    """A file for each column, with line breaks inside a cell as spaces. Returns the number of rows.
+    """Writes a file for each column, with line breaks inside a cell as spaces. Returns the number of rows.
 
     Writes no file if `rows` raises.
     """

@@ -5,13 +5,12 @@ Random choices are hashes of the seed, so that they are the same on every Python
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_lines
-from smtnmt.corpus.parallel import FilePair, count_lines, read_pairs, side_by_side, write_pairs, write_rows
+from smtnmt.corpus.parallel import FilePair, count_lines, read_pairs, write_pairs, write_rows
+from smtnmt.formats.protocol import Row
 from smtnmt.text.normalise import normalise
 
 MAX_DEV, MAX_TEST = 3000, 1000
@@ -19,13 +18,11 @@ _MIN_DEV, _MIN_TEST = 3, 1
 _MIN_CORPUS = 10
 _MAX_CHARACTERS = 2000
 
-type _Row = tuple[str, ...]
-
 
 class _Candidate(NamedTuple):
     is_fragment: bool
     lot: bytes
-    row: _Row
+    row: Row
 
 
 def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int) -> tuple[int, int]:
@@ -42,7 +39,7 @@ def subset(sides: Sequence[Path], outs: Sequence[Path], percent: int, seed: int)
     """Writes a random share of the rows, in their order. With one seed, a larger share holds every smaller one."""
     count = count_lines(sides[0])
     chosen = set(sorted(range(count), key=lambda index: _lot(seed, f"row {index}"))[: -(-count * percent // 100)])
-    write_rows(outs, (row for index, row in enumerate(_rows(sides)) if index in chosen))
+    write_rows(outs, (row for index, row in enumerate(read_pairs(*sides)) if index in chosen))
 
 
 def hold_out(
@@ -61,8 +58,8 @@ def hold_out(
     """
     advice = "Add more text, or give `dev` and `test` sets in the data file."
     full_size = 10 * (most_dev + most_test)  # Smaller corpora give up the same share: a tenth.
-    taken = {side for row in chain.from_iterable(map(_rows, given)) for side in enumerate(map(_identity, row))}
-    candidates = _best_candidates(chain.from_iterable(map(_rows, corpora)), seed, full_size, taken)
+    taken = {side for sides in given for row in read_pairs(*sides) for side in enumerate(map(_identity, row))}
+    candidates = _best_candidates((row for sides in corpora for row in read_pairs(*sides)), seed, full_size, taken)
     if len(candidates) < _MIN_CORPUS:
         raise CorpusError(
             f"Holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
@@ -77,11 +74,7 @@ def hold_out(
             write_rows(files, rows)
 
 
-def _rows(sides: Sequence[Path]) -> Iterable[_Row]:
-    return side_by_side(sides, [read_lines(side) for side in sides])
-
-
-def _best_candidates(rows: Iterable[_Row], seed: int, most: int, taken: set[tuple[int, str]]) -> list[_Row]:
+def _best_candidates(rows: Iterable[Row], seed: int, most: int, taken: set[tuple[int, str]]) -> list[Row]:
     """Rows that share no sentence: full sentences first, and otherwise by lot."""
     pool: dict[str, _Candidate] = {}
     for row in rows:
@@ -94,7 +87,7 @@ def _best_candidates(rows: Iterable[_Row], seed: int, most: int, taken: set[tupl
             pool[identity] = _Candidate(is_fragment, _lot(seed, identity), row)
             if len(pool) == 2 * most:
                 pool = dict(sorted(pool.items(), key=lambda item: item[1])[:most])
-    chosen: list[_Row] = []
+    chosen: list[Row] = []
     seen = set(taken)
     for candidate in sorted(pool.values()):
         if seen.isdisjoint(identities := set(enumerate(map(_identity, candidate.row)))):
@@ -109,7 +102,7 @@ def _is_sentence(line: str) -> bool:
 
 
 def _identity(line: str) -> str:
-    """Equal for lines that a model could not tell apart, or that differ only in case."""
+    """A key that is equal for lines that a model could not tell apart, or that differ only in case."""
     return normalise(line).casefold()
 
 

@@ -13,6 +13,7 @@ def read_tokenised_blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def read_tokenised_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
+    """The lines, as many at a time as have arrived."""
     return map(split_block, read_tokenised_blocks(path, encoding))
 
 
@@ -21,6 +22,7 @@ def read_tokenised(path: Path, encoding: str = "utf-8") -> list[str]:
 
 
 def reserved_word_error(path: Path, line: int, word: str) -> CorpusError:
+    """The error for a word such as `<s>` or `|||` in tokenised text."""
     return CorpusError(
         f"{path}, line {line}: the word {word} has a meaning of its own in the model's files. "
         "Escape it as &lt;, &gt; or &#124;, as the tokenisers of Moses and of `smtnmt run` do."

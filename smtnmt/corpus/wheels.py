@@ -12,6 +12,8 @@ from smtnmt.base.progress import Progress, silent
 
 
 class Wheel(NamedTuple):
+    """A pinned release on PyPI."""
+
     name: str
     """As it is spelt in the wheel's file name."""
     version: str

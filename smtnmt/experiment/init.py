@@ -15,17 +15,20 @@ from smtnmt.engine import Store
 from smtnmt.engine.step import in_order
 from smtnmt.experiment.graph.sources import given_data
 from smtnmt.experiment.job import check_files
+from smtnmt.formats.registry import (
+    AFTER_LANGUAGE,
+    COMPRESSION_ENDINGS,
+    FORMATS,
+)
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.loading import validate
 from smtnmt.recipe.names import DATA, RECIPE
 from smtnmt.recipe.yaml_tree import Source, parse
 from smtnmt.text.languages import parse_code
 
-_CODE_AT_END = re.compile(
-    r"(?:^|\.)([a-z]{2,3}(?:[-_][A-Z]\w{1,3}){0,2})(?:\.(?:txt|sgm|xml|po|mo))?(?:\.(?:gz|bz2|xz|zst))?$"
-)
-_NO_LANGUAGES = {"txt", "tsv", "csv", "tmx", "sgm", "xml", "po", "mo", "gz", "xz", "zst", "zip"}
-_NO_LANGUAGES |= {"src", "tgt", "trg", "ref", "tok", "raw"}
+_CODE_AT_END = re.compile(r"(?:^|\.)([a-z]{2,3}(?:[-_][A-Z]\w{1,3}){0,2})" + AFTER_LANGUAGE)
+_NO_LANGUAGES = {"txt", "csv", "zip", "src", "tgt", "trg", "ref", "tok", "raw", *COMPRESSION_ENDINGS}
+_NO_LANGUAGES |= {ending for form in FORMATS for ending in form.endings + form.weak_endings}
 
 
 def _ending(file: Path | None) -> str | None:
@@ -37,6 +40,7 @@ def _ending(file: Path | None) -> str | None:
 
 
 def _flow(value: object) -> str:
+    """The value as YAML on one line."""
     return yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=1 << 20).strip()[1:-1]
 
 
@@ -49,7 +53,10 @@ def start_project(
     mono: Sequence[Path],
     encoding: str | None,
 ) -> None:
-    """Each set is two files, or one that holds both languages. Without a corpus, the data file shows where it goes."""
+    """Writes a data file and a recipe into `folder`.
+
+    Each set is two files, or one that holds both languages. Without a corpus, the data file shows where it goes.
+    """
     sides = corpus if len(corpus) == 2 else (None, None)
     source, target = (given or _ending(file) for given, file in zip(languages, sides, strict=True))
     if not (source and target):

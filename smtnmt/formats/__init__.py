@@ -1,1 +1,1 @@
-"""The file formats that users bring."""
+"""The file formats that users bring. `protocol` says what a document format is, and `registry` lists them."""

@@ -1,74 +1,93 @@
 """gettext catalogs, as source (.po) or compiled (.mo)."""
 
-import re
 import struct
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-
-import polib
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import declared_encoding, decode_blocks, read_bytes
-from smtnmt.formats.po_syntax import Message, PoFile, parse_po
-from smtnmt.formats.xml import within_limit
+from smtnmt.formats.po_syntax import Message, read_po
+from smtnmt.formats.protocol import (
+    InputFile,
+    KeyedFormat,
+    Row,
+    TranslatedFormat,
+    TranslationRequest,
+)
+from smtnmt.formats.segments import Place
+from smtnmt.text.languages import same_language
 from smtnmt.text.normalise import normalise
-
-# A menu label such as "Save _As", whose underscore marks the keyboard shortcut.
-_MENU_LABEL = re.compile(r"(?:[A-Z][A-Za-z ]{0,30})?_[A-Za-z][^_%{]{0,30}")
-_IDENTIFIER = re.compile(r"[a-z]{2,}_[a-z]{2,}")
+from smtnmt.text.shortcuts import has_shortcut
 
 
-@dataclass(frozen=True)
-class Catalog:
-    language: str  # As its header gives it, if it does.
-    translations: dict[tuple[str, str], str]  # By context and original.
-    unfinished: int  # Entries that are fuzzy, obsolete, untranslated or left in the original language.
+class _Catalog(KeyedFormat):
+    """What .po and .mo files share. One gives pairs with its originals, and two are paired on their originals."""
 
-    @classmethod
-    def of(cls, messages: Sequence[Message], metadata: dict[str, str], obsolete: int = 0) -> Catalog:
-        translations = {}
-        for message in messages:
-            # Languages differ in their plural forms, but the first is the singular in nearly all.
-            text = normalise(message.translations.get(0) or message.translations.get(None, ""))
-            left_as_it_was = " " in text and text == normalise(message.msgid)
-            if text and not left_as_it_was and "fuzzy" not in message.flags:
-                plain = text.replace("_", "") if _has_shortcut(message.msgid, text) else text
-                translations[message.msgctxt or "", message.msgid] = plain
-        return cls(metadata.get("Language", ""), translations, len(messages) + obsolete - len(translations))
+    @abstractmethod
+    def _parse(self, file: InputFile) -> tuple[Sequence[Message], dict[str, str]]:
+        """The messages, and the header's fields."""
 
-    def pairs(self) -> Iterator[tuple[str, str]]:
-        for (_, original), text in self.translations.items():
-            yield original.replace("_", "") if _has_shortcut(original, text) else original, text
+    def read_segments(self, file: InputFile) -> Iterable[tuple[Place, str]]:
+        return _finished(file, self._parse(file)[0]).items()
+
+    def read_rows(self, file: InputFile) -> Iterator[Row]:
+        messages, metadata = self._parse(file)
+        is_source, is_target = (same_language(metadata.get("Language", ""), code) for code in file.languages)
+        for (_, original), text in _finished(file, messages).items():
+            plain = original.replace("_", "") if has_shortcut(original, text) else original
+            yield (text, plain) if is_source and not is_target else (plain, text)
 
 
-def _has_shortcut(original: str, translation: str) -> bool:
-    """An identifier such as `user_id` looks the same, but stays in the translation."""
-    if not _MENU_LABEL.fullmatch(original):
-        return False
-    identifier = _IDENTIFIER.search(original)
-    return not identifier or identifier[0] not in translation
+def _finished(file: InputFile, messages: Sequence[Message]) -> dict[Place, str]:
+    """The translations by context and original, less those that are fuzzy, empty or left in the original language."""
+    translations = {}
+    for message in messages:
+        # Languages differ in their plural forms, but the first is the singular in nearly all.
+        text = normalise(message.translations.get(0) or message.translations.get(None, ""))
+        left_as_it_was = " " in text and text == normalise(message.msgid)
+        if text and not left_as_it_was and "fuzzy" not in message.flags:
+            plain = text.replace("_", "") if has_shortcut(message.msgid, text) else text
+            translations[message.msgctxt or "", message.msgid] = plain
+    file.skipped["unfinished"] += len(messages) - len(translations)
+    return translations
 
 
-def parse_mo(name: object, content: bytes) -> Catalog:
-    try:
-        # polib takes a catalog's bytes in place of a path, though its type stubs do not say so.
-        compiled = polib.mofile(content)  # type: ignore[call-overload]
-    except (OSError, ValueError, LookupError, struct.error) as cause:
-        raise CorpusError(f"{name} is not a sound .mo file: {cause}. Compile it again, or name the .po file.") from None
-    messages = [
-        Message(entry.msgctxt, entry.msgid, translations={None: entry.msgstr, **entry.msgstr_plural})
-        for entry in compiled
-    ]
-    return Catalog.of(messages, compiled.metadata)
+class Po(_Catalog, TranslatedFormat):
+    """A catalog as translators edit it. Translating it fills its empty messages."""
+
+    name = "po"
+    description = "a .po catalog"
+    title = "a .po file"
+    endings = ("po",)
+    first_line = r'(?:#~\s*)?msg(?:id|ctxt)\s*(?:"|$)|domain\s*"[^"]*"\s*$'
+
+    def _parse(self, file: InputFile) -> tuple[Sequence[Message], dict[str, str]]:
+        catalog = read_po(file)
+        file.skipped["unfinished"] += catalog.obsolete
+        return catalog.messages, catalog.metadata
+
+    def translate(self, file: InputFile, request: TranslationRequest) -> Iterator[list[str]]:
+        from smtnmt.formats.po_translate import fill_catalog
+
+        return fill_catalog(file, request)
 
 
-def load_po(name: object, pieces: Iterable[bytes], encoding: str | None) -> PoFile:
-    """A .po file. Its header's charset holds, if it has no byte-order mark and no encoding is given."""
-    content = b"".join(within_limit(name, pieces))
-    charset = polib.detect_encoding(content)
-    return parse_po(name, "".join(decode_blocks(name, [content], encoding or declared_encoding(name, charset))))
+class Mo(_Catalog):
+    """A catalog as `msgfmt` compiles it."""
 
+    name = "mo"
+    description = "a compiled .mo catalog"
+    endings = ("mo",)
+    magic = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
 
-def read_po(path: Path, encoding: str | None = None) -> PoFile:
-    return load_po(path, read_bytes(path), encoding)
+    def _parse(self, file: InputFile) -> tuple[Sequence[Message], dict[str, str]]:
+        import polib
+
+        try:
+            # polib takes a catalog's bytes in place of a path, though its type stubs do not say so.
+            compiled = polib.mofile(b"".join(file.read()))  # type: ignore[call-overload]
+        except (OSError, ValueError, LookupError, struct.error) as cause:
+            raise CorpusError(
+                f"{file.name} is not a sound .mo file: {cause}. Compile it again, or name the .po file."
+            ) from None
+        forms = [(entry, {None: entry.msgstr, **entry.msgstr_plural}) for entry in compiled]
+        return [Message(entry.msgctxt, entry.msgid, translations=texts) for entry, texts in forms], compiled.metadata

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import decode_blocks, read_bytes, split_block
-from smtnmt.base.tables import Row, read_table
+from smtnmt.base.tables import TableRow, read_table
 from smtnmt.formats.header import find_header, refuse_unclear_header
 from smtnmt.text.normalise import normalise
 
@@ -62,7 +62,7 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
     return lines
 
 
-def _unnamed_columns(path: Path, rows: list[Row], source: str, target: str) -> tuple[list[int], list[Row]]:
+def _unnamed_columns(path: Path, rows: list[TableRow], source: str, target: str) -> tuple[list[int], list[TableRow]]:
     """The first two columns after any that is blank or numbers the rows, and the rows that hold terms."""
     start = min((next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows), default=0)
     # Above a column of ids, a first row without one is a header.

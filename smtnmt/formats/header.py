@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.tables import Row
-from smtnmt.text.languages import best_code, code_of, home_region, names_of, parse_code
+from smtnmt.base.tables import TableRow
+from smtnmt.text.languages import BEFORE_NAME, best_code, code_of, home_region, names_of, parse_code
 from smtnmt.text.normalise import fold, normalise
 
 ROLES = (("source", "src", "term"), ("target", "tgt", "trg", "translation"))
@@ -19,12 +19,17 @@ _LEAST_LIKENESS = 0.7  # That of `česky` to `czeski`.
 
 
 class Header(NamedTuple):
-    row: Row
+    """The row that names a table's columns."""
+
+    row: TableRow
     places: list[int]  # Each language's column, from 0.
 
 
 def find_header(
-    rows: Sequence[Row], languages: Sequence[str], roles: Sequence[Sequence[str]] = ROLES, given: Sequence[str] = ()
+    rows: Sequence[TableRow],
+    languages: Sequence[str],
+    roles: Sequence[Sequence[str]] = ROLES,
+    given: Sequence[str] = (),
 ) -> Header | None:
     """The row near the top that names each language's column, or has the `given` names. A title may precede it."""
     # One cell that names a language may be chance, so only the first row can do with that.
@@ -34,13 +39,13 @@ def find_header(
     return None
 
 
-def refuse_unclear_header(name: object, rows: Sequence[Row], languages: Sequence[str]) -> None:
+def refuse_unclear_header(name: object, rows: Sequence[TableRow], languages: Sequence[str]) -> None:
     """For a table without a header: refuses a first row that names other languages, or ours in an unknown way."""
     for row, cells in islice(_labelled(rows), 1):
         labels = [label for label in map(_label, cells) if label not in ("", "id")]
         tags = {parse_code(code)[:2] for label in labels if (code := code_of(label, languages))}
         ours = {parse_code(language).language for language in languages}
-        words = [fold(label).removeprefix("po ") for label in labels]
+        words = [fold(label).removeprefix(BEFORE_NAME) for label in labels]
         alike = [
             {word for word in words if get_close_matches(word, names, 1, _LEAST_LIKENESS)}
             for names in (list(map(fold, names_of(language, languages))) for language in languages)
@@ -54,7 +59,7 @@ def refuse_unclear_header(name: object, rows: Sequence[Row], languages: Sequence
             )
 
 
-def _labelled(rows: Sequence[Row]) -> Iterator[tuple[Row, list[str]]]:
+def _labelled(rows: Sequence[TableRow]) -> Iterator[tuple[TableRow, list[str]]]:
     """The rows of several cells, less any cell that a neighbour repeats, as in a column of language codes."""
     top = [row for row in rows if row.filled > 1]
     for at, row in enumerate(top):
@@ -73,7 +78,7 @@ def _label(cell: str) -> str:
 
 
 def _named_columns(cells: Sequence[str], languages: Sequence[str], roles: Sequence[Sequence[str]]) -> list[int] | None:
-    """By the languages' codes or names, their countries, or their roles."""
+    """Each language's column, if the cells give the languages' codes or names, their countries, or their roles."""
 
     def places_of(labels: Sequence[str], wanted: Sequence[Sequence[str]]) -> list[int] | None:
         found = [next((labels.index(name) for name in names if name in labels), -1) for names in wanted]

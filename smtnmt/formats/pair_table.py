@@ -22,6 +22,7 @@ _SYNONYMS = {"src": "source", "tgt": "target", "trg": "target", "%": "percent", 
 
 
 def read_pair_table(path: Path) -> PairTable:
+    """Reads a table in either layout."""
     lines = ["" if line.startswith("#") else line for line in read_lines(path)]
     rows = [
         (line, [unicodedata.normalize("NFKC", cell).strip() for cell in cells])

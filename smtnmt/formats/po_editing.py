@@ -17,6 +17,8 @@ def _translation(form: Form, text: str) -> str:
 
 
 class PoEditor:
+    """Collects changes to a catalog's entries, and applies them to its text."""
+
     def __init__(self, catalog: PoFile) -> None:
         self._catalog = catalog
         self._edits: list[tuple[int, int, str]] = []  # A span of the file, and the text to put there.
@@ -35,6 +37,7 @@ class PoEditor:
             self._edits.append((at, at, " fuzzy," if message.flags_at else "#, fuzzy\n"))
 
     def update_header(self, wanted: dict[str, str]) -> None:
+        """Sets these fields of the header, and adds a header if there is none."""
         old = self._catalog.metadata
         if all(old.get(key, "").lower() == value.lower() for key, value in wanted.items()):
             return
@@ -45,6 +48,7 @@ class PoEditor:
             self._edits.insert(0, (0, 0, f'msgid ""\n{_translation(None, text)}\n\n'))
 
     def lines(self) -> list[str]:
+        """The catalog's lines, with all the changes."""
         parts, done = [], 0
         for start, end, text in sorted(self._edits, key=lambda edit: edit[0]):
             parts += [self._catalog.text[done:start], text]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from smtnmt.base.errors import CorpusError
+from smtnmt.base.files import declared_encoding, decode_blocks
+from smtnmt.formats.protocol import InputFile
 
 type Form = int | None
 """A plural form's number, or None for a message without plurals."""
@@ -52,9 +54,11 @@ class Message:
 
 @dataclass
 class PoFile:
+    """A parsed .po file, with the text that its entries' positions refer to."""
+
     text: str
     entries: list[Message] = field(default_factory=list)
-    obsolete: int = 0
+    obsolete: int = 0  # How many such entries it has.
 
     @property
     def header(self) -> Message | None:
@@ -71,6 +75,7 @@ class PoFile:
 
 
 def quote(text: str) -> str:
+    """The text as a string of a .po file."""
     return f'"{text.translate(_ESCAPES)}"'
 
 
@@ -82,7 +87,12 @@ def _unescape(escape: re.Match[str]) -> str:
     return "" if escape[0] == "\\\n" else _NAMED.get(escape[0][1], escape[0])
 
 
-def parse_po(name: object, text: str) -> PoFile:
+def read_po(file: InputFile) -> PoFile:
+    """Parses a .po file. Its header's charset holds, if it has no byte-order mark and no encoding is given."""
+    from polib import detect_encoding
+
+    name, content = file.name, b"".join(file.read_whole())
+    text = "".join(decode_blocks(name, [content], file.encoding or declared_encoding(name, detect_encoding(content))))
     catalog, message, previous = PoFile(text), Message(), "#"
     for token in _TOKEN.finditer(text):
         at, comment = token.start("token"), token["comment"]

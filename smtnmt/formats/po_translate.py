@@ -3,17 +3,21 @@
 import gettext
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.audit import is_english
-from smtnmt.formats.gettext import read_po
+from smtnmt.base.files import read_bytes
 from smtnmt.formats.po_editing import PoEditor
-from smtnmt.formats.po_syntax import Form, Message, PoFile
-from smtnmt.text.languages import primary_language, same_language
-from smtnmt.text.messages import MessageTranslator, Translate
+from smtnmt.formats.po_syntax import Form, Message, PoFile, read_po
+from smtnmt.formats.protocol import (
+    InputFile,
+    TranslationRequest,
+)
+from smtnmt.text.language_id import is_english
+from smtnmt.text.languages import plural_forms, same_language
+from smtnmt.text.messages import MessageTranslator
 from smtnmt.text.placeholders import format_languages
 
 _RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
@@ -22,24 +26,19 @@ _MOST_FORMS = 10
 
 
 class Plurals(NamedTuple):
+    """A plural rule: the number of forms, the form of each number, and the rule as a header writes it."""
+
     count: int  # type: ignore[assignment]
     form: Callable[[int], int]
     header: str
 
 
 def plurals_of(name: object, catalog: PoFile, language: str) -> Plurals:
-    """By the catalog's header or, in a template, by the language."""
+    """The plural rule of the catalog's header or, in a template, of the language."""
     header = catalog.metadata.get("Plural-Forms", "")
-    if not any(map(str.isdigit, header)):  # Such as `nplurals=INTEGER; plural=EXPRESSION;`.
-        from babel import UnknownLocaleError
-        from babel.messages.plurals import get_plural
-
-        try:
-            header = get_plural(primary_language(language)).plural_forms
-        except UnknownLocaleError, ValueError:
-            raise CorpusError(
-                f"{name} has plurals, but no Plural-Forms in its header. Add that of {language}."
-            ) from None
+    is_template = not any(map(str.isdigit, header))  # Such as `nplurals=INTEGER; plural=EXPRESSION;`.
+    if is_template and not (header := plural_forms(language)):
+        raise CorpusError(f"{name} has plurals, but no Plural-Forms in its header. Add that of {language}.")
     try:
         if (rule := _RULE.search(header)) and 0 < int(rule[1]) <= _MOST_FORMS:
             form = gettext.c2py(rule[2])
@@ -60,13 +59,12 @@ class Originals:
     """What to translate for each message: its own id, or its translation in a catalog of the source language."""
 
     def __init__(self, path: Path | None, language: str) -> None:
-        self._language = language
         self._entries: dict[tuple[str | None, str], Message] | None = None
         self._form: Callable[[int], int] = lambda number: int(number != 1)
         if path:
             if path.suffix == ".mo":
                 raise CorpusError(f"{path} is compiled. Give its .po file, which `msgunfmt` can make.")
-            catalog = read_po(path)
+            catalog = read_po(InputFile(str(path), lambda: read_bytes(path)))
             _require_language(path, catalog, language, "Give another with --source-catalog.")
             self._entries = {
                 (entry.msgctxt, entry.msgid): entry
@@ -77,7 +75,7 @@ class Originals:
                 self._form = plurals_of(path, catalog, language).form
 
     def text(self, entry: Message, number: int | None) -> str:
-        """`number` chooses among plural forms. Empty if there is nothing."""
+        """The text to translate, or an empty one if there is none. `number` chooses among plural forms."""
         if self._entries is None:
             return (entry.msgid_plural or "") if number is not None and self._form(number) else entry.msgid
         other = self._entries.get((entry.msgctxt, entry.msgid))
@@ -85,19 +83,11 @@ class Originals:
             return ""
         return other.translations.get(None if number is None else self._form(number), "")
 
-    def warnings(self, entries: list[Message]) -> list[str]:
-        if self._entries is not None or not is_english(" ".join(each.msgid for each in entries[:1000]), self._language):
-            return []
-        return [
-            f"Warning: the message ids look English, but the model reads {self._language}. "
-            f"Name a catalog of {self._language} with --source-catalog."
-        ]
 
-
-def fill_catalog(
-    name: object, catalog: PoFile, originals: Originals, translate: Translate, language: str
-) -> tuple[list[str], list[str]]:
-    """The catalog's lines, with what was filled marked as fuzzy, and what to tell the user."""
+def fill_catalog(file: InputFile, request: TranslationRequest) -> Iterator[list[str]]:
+    """Yields the catalog's lines, with what was filled marked as fuzzy, and then reports how much that was."""
+    originals = Originals(request.source_catalog, request.source)
+    name, catalog, language = file.name, read_po(file), request.target
     advice = "Name the one to translate from with --source-catalog, and pass the one to fill, or a template."
     _require_language(name, catalog, language, advice)
     entries, editor = catalog.messages, PoEditor(catalog)
@@ -113,15 +103,21 @@ def fill_catalog(
         if gap and all(source and "\ufffd" not in source for source in gap.values()):
             fillable[format_languages(entry.flags)].append((entry, gap))
     for languages, rows in fillable.items():
-        done = iter(MessageTranslator(translate, languages)([source for _, gap in rows for source in gap.values()]))
+        sources = [source for _, gap in rows for source in gap.values()]
+        done = iter(MessageTranslator(request.translate, languages)(sources))
         for entry, gap in rows:
             spare = (form for form, old in entry.translations.items() if form and not old and form >= len(examples))
             editor.set(entry, dict.fromkeys(spare, "") | {form: next(done) for form in gap})
             editor.mark_fuzzy(entry)
     editor.update_header(header)
     filled = sum(map(len, fillable.values()))
-    note = f"Filled {filled:,} of {sum(map(bool, gaps)):,} empty messages, and marked them fuzzy."
-    return editor.lines(), [note, *originals.warnings(entries)]
+    yield editor.lines()
+    request.report(f"Filled {filled:,} of {sum(map(bool, gaps)):,} empty messages, and marked them fuzzy.")
+    if not request.source_catalog and is_english(" ".join(entry.msgid for entry in entries[:1000]), request.source):
+        request.report(
+            f"Warning: the message ids look English, but the model reads {request.source}. "
+            f"Name a catalog of {request.source} with --source-catalog."
+        )
 
 
 def _gaps(entry: Message, examples: list[int], originals: Originals) -> dict[Form, str]:

@@ -1,41 +1,37 @@
-"""Recognising a document's format by its first element or message, after comments of any length."""
+"""Recognising a document's format: by its name, or by its first element or message after comments of any length."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
 
 import webencodings
 
+from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import decode_piece
+from smtnmt.formats.protocol import (
+    CorpusFormat,
+    Format,
+    InputFile,
+    ScoredFormat,
+    TranslatedFormat,
+)
+from smtnmt.formats.registry import (
+    COMPRESSED,
+    CORPUS_FORMATS,
+    FORMATS,
+    SCORED_FORMATS,
+    TEXT,
+    TRANSLATED_FORMATS,
+    UNKNOWN_XML,
+    list_titles,
+)
 
-type Recognised = Literal["text", "sgm", "wmt-xml", "tmx", "xml", "train-tags", "po", "mo"]
-
-DESCRIPTIONS: dict[str, str] = {
-    "sgm": "an SGM document",
-    "wmt-xml": "a WMT XML document",
-    "tmx": "a TMX translation memory",
-    "xml": "XML of an unknown kind",
-    "train-tags": "IWSLT's training text, with lines of metadata",
-    "po": "a .po catalog",
-    "mo": "a compiled .mo catalog",
-}
-
-_STARTS: dict[Recognised, str] = {
-    "po": r'(?:#~\s*)?msg(?:id|ctxt)\s*(?:"|$)|domain\s*"[^"]*"\s*$',
-    "train-tags": r"<url>http\S*</url>\s*$",
-    "sgm": r"ROOT(?:mteval|srcset|refset|tstset)END|<seg\s+id\s*=|<doc\s[^<>]*\bdocid\s*=",
-    "wmt-xml": "ROOTdatasetEND",
-    "tmx": "ROOTtmxEND",
-    "text": "ROOThtmlEND",  # Models keep its tags.
-    "xml": r"ROOT(?:xliff|resources)END|<TS\s+version|<!DOCTYPE\b",
-}
-_FIRST_LINES = {
-    form: re.compile(start.replace("ROOT", r"<(?:!DOCTYPE\s+|\w+:)?").replace("END", r"(?![^\s>\[])"), re.IGNORECASE)
-    for form, start in _STARTS.items()
-}
+_FIRST_LINES = {form: re.compile(form.first_line, re.IGNORECASE) for form in FORMATS if form.first_line}
+_OFFICE_FILES = ("xlsx", "xls", "ods", "docx", "odt")
 _COMMENT_ENDS = {"#": "\n", "<!--": "-->", "<?": "?>"}
 _SPACE = re.compile(r"[\s\ufeff]*")
-_MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
+_MOST_HELD_BYTES = 64 << 20
 _LOOKAHEAD = 500  # Characters of a line that are enough to tell what it starts.
 
 
@@ -43,27 +39,24 @@ class Recogniser:
     """Reads a document's start in pieces of any size, in linear time, until its format is certain."""
 
     def __init__(self, encoding: str | None) -> None:
-        self.declared_xml = False
+        self.default: Format = TEXT  # For a first line that shows nothing.
         # Faulty bytes and unknown encodings are for the format's own reader to report.
         self._decoder = webencodings.IncrementalDecoder(webencodings.lookup(encoding or "") or webencodings.UTF8)
         self._magic = b""
         self._unread = ""
         self._comment_end = ""
 
-    def feed(self, piece: bytes) -> Recognised | None:
+    def feed(self, piece: bytes) -> Format | None:
         """The format, or None if it depends on what follows."""
         self._magic += piece[: 4 - len(self._magic)]
-        return "mo" if self._magic in _MO_MAGIC else self._scan(self._unread + decode_piece(self._decoder, piece))
+        binary = next((form for form in FORMATS if self._magic in form.magic), None)
+        return binary or self._scan(self._unread + decode_piece(self._decoder, piece))
 
-    def close(self) -> Recognised:
+    def close(self) -> Format:
         """The format, now that nothing follows."""
-        return self._scan(self._unread + "\n") or self._default
+        return self._scan(self._unread + "\n") or self.default
 
-    @property
-    def _default(self) -> Recognised:
-        return "xml" if self.declared_xml else "text"
-
-    def _scan(self, text: str) -> Recognised | None:
+    def _scan(self, text: str) -> Format | None:
         at = 0
         while (end := text.find(self._comment_end, at)) >= 0:
             at = _SPACE.match(text, end + len(self._comment_end)).end()  # type: ignore[union-attr]
@@ -75,14 +68,88 @@ class Recogniser:
             if found := next((form for form, start in _FIRST_LINES.items() if start.match(line)), None):
                 return found
             if not (opener := next(filter(line.startswith, _COMMENT_ENDS), None)):
-                return self._default
-            self.declared_xml |= line.startswith("<?xml")
+                return self.default
+            if line.startswith("<?xml"):
+                self.default = UNKNOWN_XML
             self._comment_end = _COMMENT_ENDS[opener]
         self._unread = text[max(at, len(text) - len(self._comment_end)) :]  # The comment's end may be cut in two.
         return None
 
 
-def recognise(pieces: Iterable[bytes], encoding: str | None) -> Recognised:
-    """The format of a document. It reads only as many pieces as that takes."""
-    recogniser = Recogniser(encoding)
-    return next(filter(None, map(recogniser.feed, pieces)), None) or recogniser.close()
+def recognise(file: InputFile) -> Format:
+    """The format that a file's content shows. It reads only as many pieces as that takes."""
+    recogniser = Recogniser(file.encoding)
+    return next(filter(None, map(recogniser.feed, file.read())), None) or recogniser.close()
+
+
+def corpus_format(file: InputFile) -> CorpusFormat:
+    """The format of a corpus file, by its name or else by its content."""
+    name, forms = re.sub(COMPRESSED, "", Path(file.name).name.lower()), CORPUS_FORMATS.values()
+    ending = name.rpartition(".")[2]
+    if ending in _OFFICE_FILES:
+        raise CorpusError(f"{file.name} is a spreadsheet or a word processor's file. Save it as tab-separated text.")
+    named = [form for form in forms if name.startswith(form.prefixes)]
+    named += [form for form in forms if ending in form.endings]
+    found = named[0] if named else recognise(file)
+    if found in (TEXT, UNKNOWN_XML):
+        found = next((form for form in forms if ending in form.weak_endings), found)
+    if not isinstance(found, CorpusFormat):
+        raise CorpusError(f"{file.name} is {found.description}. Convert it to TMX or text, or name its `format`.")
+    return CORPUS_FORMATS["tsv"] if found is TEXT and file.columns else found
+
+
+def scored_format(file: InputFile) -> ScoredFormat:
+    """The format of a test set's file, by its content or else by a format's usual ending anywhere in its name."""
+    if (found := recognise(file)) in (TEXT, UNKNOWN_XML):
+        forms, suffixes = SCORED_FORMATS.values(), Path(file.name).suffixes
+        found = next((form for form in forms if form.endings and f".{form.endings[0]}" in suffixes), found)
+    if not isinstance(found, ScoredFormat):
+        raise CorpusError(f"{file.name} is {found.description}. Give {list_titles(SCORED_FORMATS)}.")
+    return found
+
+
+def recognise_stream(
+    pieces: Iterator[bytes], encoding: str | None, pauses: Callable[[], bool]
+) -> tuple[TranslatedFormat, Iterator[bytes]]:
+    """The format of standard input, and all its pieces.
+
+    Empty lines and comments may start a document or plain text, so they are held back. If the input then `pauses`,
+    its writer may be waiting for an answer: they pass as text, and a document after them is refused.
+    """
+    recogniser, held = Recogniser(encoding), bytearray()
+    has_line = False
+    for piece in pieces:
+        held += piece
+        has_line = has_line or b"\n" in piece
+        if form := recogniser.feed(piece):
+            break
+        if len(held) > _MOST_HELD_BYTES or (has_line and recogniser.default is TEXT and pauses()):
+            return TEXT, chain([bytes(held)], _only_text(pieces, recogniser))
+    else:
+        form = recogniser.close()
+    return _translatable(form), chain([bytes(held)], pieces)
+
+
+def _translatable(form: Format) -> TranslatedFormat:
+    if not isinstance(form, TranslatedFormat):
+        raise CorpusError(
+            f"standard input is {form.description}, which translating line by line would ruin. "
+            f"Give {list_titles(TRANSLATED_FORMATS)}, or insist with --input-format text."
+        )
+    return form
+
+
+def _only_text(pieces: Iterator[bytes], recogniser: Recogniser) -> Iterator[bytes]:
+    """The remaining pieces, unless they show that the input is a document after all."""
+    for piece in pieces:
+        if form := recogniser.feed(piece):
+            break
+        yield piece
+    else:
+        form, piece = recogniser.close(), b""
+    if _translatable(form) is not TEXT:
+        raise CorpusError(
+            f"standard input turns out to be {form.description}, but its start was already answered as plain text. "
+            f"Discard the output, and give --input-format {form.name}."
+        )
+    yield from chain([piece], pieces)

@@ -2,15 +2,21 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-from xml.sax.saxutils import escape, quoteattr
-
-from lxml import etree
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import declared_encoding, decode_blocks
-from smtnmt.formats.xml import within_limit
+from smtnmt.formats.protocol import (
+    SYSTEM,
+    InputFile,
+    KeyedFormat,
+    ScoredFormat,
+    TranslatedFormat,
+    TranslationRequest,
+    root_element,
+)
+from smtnmt.formats.segments import Place, Role, Version, by_author
 
 _TAG = re.compile(r"<(/?)(seg|doc|srcset|refset|tstset)(?=[\s/>])([^<>]*)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'/]+))""")
@@ -20,13 +26,15 @@ _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
 
 class Segment(NamedTuple):
+    """A `seg` element."""
+
     collection: dict[str, str]  # The attributes of the set,
     document: dict[str, str]  # and of the document.
     number: str
     text: str
 
     @property
-    def place(self) -> tuple[str, str]:
+    def place(self) -> Place:
         return self.document.get("docid", ""), self.number
 
     @property
@@ -41,7 +49,7 @@ def _unescape(text: str) -> str:
 
 def _as_text(section: re.Match[str]) -> str:
     """A CDATA section's text, or only a comment's line breaks, so that line numbers hold."""
-    return "\n" * section[0].count("\n") if section[1] is None else escape(section[1])
+    return "\n" * section[0].count("\n") if section[1] is None else html.escape(section[1], quote=False)
 
 
 def _attributes(text: str) -> dict[str, str]:
@@ -50,6 +58,8 @@ def _attributes(text: str) -> dict[str, str]:
 
 def _charset(content: bytes) -> str:
     """That of the XML declaration, or else UTF-8. The rest of the file may not be sound, so lxml gets only that."""
+    from lxml import etree
+
     try:
         declaration = b"".join(content[:200].partition(b"?>")[:2])
         return etree.fromstring(declaration + b"<a/>").getroottree().docinfo.encoding or "utf-8"
@@ -57,13 +67,14 @@ def _charset(content: bytes) -> str:
         return "utf-8"
 
 
-def parse_sgm(name: object, pieces: Iterable[bytes], encoding: str | None) -> list[Segment]:
-    content = b"".join(within_limit(name, pieces))
-    text = "".join(decode_blocks(name, [content], encoding or declared_encoding(name, _charset(content))))
+def parse_sgm(file: InputFile) -> list[Segment]:
+    """The segments of all documents and authors, in their order."""
+    name, content = file.name, b"".join(file.read_whole())
+    text = "".join(decode_blocks(name, [content], file.encoding or declared_encoding(name, _charset(content))))
     text = _COMMENT_OR_CDATA.sub(_as_text, text)
 
     def fault(at: int, cause: str) -> CorpusError:
-        return CorpusError(f"{name}, line {text.count(chr(10), 0, at) + 1}: {cause}. Mend the file.")
+        return CorpusError(f"{name}, line {text.count('\n', 0, at) + 1}: {cause}. Mend the file.")
 
     segments: list[Segment] = []
     collection: dict[str, str] = {}
@@ -71,24 +82,23 @@ def parse_sgm(name: object, pieces: Iterable[bytes], encoding: str | None) -> li
     opened = None
     for tag in _TAG.finditer(text):
         closes, kind = tag[1], tag[2].lower()
-        if opened and kind == "seg" and closes:
+        if kind != "seg":
+            # Inside a segment it is text, such as a `<doc>` that was not escaped.
+            if not (opened or closes):
+                attributes = _attributes(tag[3])
+                collection, document = (collection, attributes) if kind == "doc" else (attributes, document)
+        elif opened and closes:
             body = " ".join(_unescape(text[opened.end() : tag.start()]).split("\n")).strip()
             segments.append(Segment(collection, document, _attributes(opened[3]).get("id", ""), body))
             opened = None
-        elif opened and kind == "seg":
-            break
         elif opened:
-            continue  # Text, such as a `<doc>` that was not escaped.
-        elif kind == "seg" and closes:
+            break
+        elif closes:
             raise fault(tag.start(), "</seg> closes nothing")
-        elif kind == "seg" and tag[3].endswith("/"):
+        elif tag[3].endswith("/"):
             segments.append(Segment(collection, document, _attributes(tag[3]).get("id", ""), ""))
-        elif kind == "seg":
+        else:
             opened = tag
-        elif kind == "doc" and not closes:
-            document = _attributes(tag[3])
-        elif not closes:
-            collection = _attributes(tag[3])
     if opened:
         raise fault(opened.start(), "this <seg> is never closed")
     if not segments:
@@ -96,23 +106,46 @@ def parse_sgm(name: object, pieces: Iterable[bytes], encoding: str | None) -> li
     return segments
 
 
-def first_versions(segments: Iterable[Segment]) -> list[Segment]:
+def _first_versions(segments: Iterable[Segment]) -> list[Segment]:
     """Where a document has several references or outputs, only the first."""
     authors: dict[str, str] = {}
     return [segment for segment in segments if authors.setdefault(segment.place[0], segment.author) == segment.author]
 
 
-def write_sgm(sources: Sequence[Segment], translations: Sequence[str], language: str, system: str) -> Iterator[str]:
-    """The lines of a `tstset`. It is built afresh, so that none of the source's text can stay in it."""
+def _start_tag(kind: str, attributes: dict[str, str]) -> str:
+    from xml.sax.saxutils import quoteattr  # It imports urllib, which is slow.
 
-    def tag(kind: str, attributes: dict[str, str]) -> str:
-        return f"<{' '.join([kind, *(f'{name}={quoteattr(value)}' for name, value in attributes.items())])}>"
+    return f"<{' '.join([kind, *(f'{name}={quoteattr(value)}' for name, value in attributes.items())])}>"
 
-    yield tag("tstset", sources[0].collection | {"trglang": language, "sysid": system})
-    document = None
-    for source, translation in zip(sources, translations, strict=True):
-        if source.document is not document:
-            yield from ["</doc>"] * (document is not None)
-            yield tag("doc", (document := source.document) | {"sysid": system})
-        yield f"{tag('seg', {'id': source.number})}{escape(translation)}</seg>"
-    yield from ("</doc>", "</tstset>")
+
+class Sgm(KeyedFormat, ScoredFormat, TranslatedFormat):
+    """A set of documents in one language, by one author or several."""
+
+    name = "sgm"
+    description = "an SGM document"
+    title = "SGM"
+    endings = ("sgm", "sgml")
+    weak_endings = ("xml",)
+    first_line = rf"{root_element('mteval|srcset|refset|tstset')}|<seg\s+id\s*=|<doc\s[^<>]*\bdocid\s*="
+    complete = True
+
+    def read_segments(self, file: InputFile) -> Iterator[tuple[Place, str]]:
+        return ((segment.place, segment.text) for segment in _first_versions(parse_sgm(file)))
+
+    def read_versions(self, file: InputFile, role: Role, language: str | None) -> list[Version]:
+        segments = parse_sgm(file)
+        code = segments[0].collection.get("trglang", "").replace("any", "") if role == "ref" else ""
+        return by_author(file.name, [(each.author, each.place, each.text) for each in segments], role, code)
+
+    def translate(self, file: InputFile, request: TranslationRequest) -> Iterator[list[str]]:
+        """Writes a `tstset`. It is built afresh, so that none of the source's text can stay in it."""
+        sources = _first_versions(parse_sgm(file))
+        lines = [_start_tag("tstset", sources[0].collection | {"trglang": request.target, "sysid": SYSTEM})]
+        document = None
+        for source, text in zip(sources, request.translate([source.text for source in sources]), strict=True):
+            if source.document is not document:
+                if document is not None:
+                    lines.append("</doc>")
+                lines.append(_start_tag("doc", (document := source.document) | {"sysid": SYSTEM}))
+            lines.append(f"{_start_tag('seg', {'id': source.number})}{html.escape(text, quote=False)}</seg>")
+        yield [*lines, "</doc>", "</tstset>"]

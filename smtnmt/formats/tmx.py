@@ -2,11 +2,15 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import read_bytes
+from smtnmt.formats.protocol import (
+    CorpusFormat,
+    InputFile,
+    Row,
+    root_element,
+)
 from smtnmt.formats.xml import Element, elements
 from smtnmt.text.languages import best_code
 
@@ -21,34 +25,42 @@ _GAP, _OBJECT = "\0", "\1"
 _MARKS = re.compile(f"[{_GAP}{_OBJECT}]+")
 
 
-def read_tmx(
-    path: Path, encoding: str | None, languages: Sequence[str], all_languages: Sequence[str]
-) -> Iterator[tuple[str, ...]]:
-    """A text for each language from each unit; an empty one where the unit lacks that language."""
-    seen: set[str] = set()
-    complete = False
-    for unit in elements(path, read_bytes(path), "tu", encoding):
-        variants = {str(variant.get(_LANGUAGE) or variant.get("lang")): variant for variant in unit.iterfind("{*}tuv")}
-        seen.update(variants)
-        texts = []
-        for language in languages:
-            best = best_code(variants, language, all_languages)
-            segment = variants[best].find("{*}seg") if best else None
-            texts.append("" if segment is None else _text(segment))
-        complete = complete or all(texts)
-        yield tuple(texts)
-        unit.clear()
-        while unit.getprevious() is not None:
-            del unit.getparent()[0]  # type: ignore[union-attr]
-    if not complete:
-        raise CorpusError(
-            f"{path} has no unit in {' and '.join(languages)}; its languages are: {', '.join(sorted(seen)) or 'none'}. "
-            "Use those codes for the source and the target."
-        )
+class Tmx(CorpusFormat):
+    """A translation memory, whose units each hold one sentence in several languages."""
+
+    name = "tmx"
+    description = "a TMX translation memory"
+    endings = ("tmx",)
+    first_line = root_element("tmx")
+
+    def read_rows(self, file: InputFile) -> Iterator[Row]:
+        """A text for each language from each unit; an empty one where the unit lacks that language."""
+        languages = [file.languages[side] for side in file.sides]
+        seen: set[str] = set()
+        complete = False
+        for unit in elements(file.name, file.read(), "tu", file.encoding):
+            variants = {
+                str(variant.get(_LANGUAGE) or variant.get("lang")): variant for variant in unit.iterfind("{*}tuv")
+            }
+            seen.update(variants)
+            codes = (best_code(variants, language, file.languages) for language in languages)
+            texts = tuple(_text(variants[code].find("{*}seg")) if code else "" for code in codes)
+            complete = complete or all(texts)
+            yield texts
+            unit.clear()
+            while unit.getprevious() is not None:
+                del unit.getparent()[0]  # type: ignore[union-attr]
+        if not complete:
+            raise CorpusError(
+                f"{file.name} has no unit in {' and '.join(languages)}; its languages are: "
+                f"{', '.join(sorted(seen)) or 'none'}. Use those codes for the source and the target."
+            )
 
 
-def _text(segment: Element) -> str:
+def _text(segment: Element | None) -> str:
     """A segment without its markup, but with a space where that parted two words."""
+    if segment is None:
+        return ""
     text = _marked_text(segment)
 
     def space(marks: re.Match[str]) -> str:
@@ -69,7 +81,7 @@ def _inline(element: Element) -> str:
         return ""
     name, code = element.tag.rpartition("}")[2], element.text or ""
     if name not in _CODES + _PLACEHOLDERS:
-        return _marked_text(element) or _GAP * (name == "br")
+        return _marked_text(element) or (_GAP if name == "br" else "")
     if _ENTITY.fullmatch(code):
         return html.unescape(code)
     if _BREAK.search(code) or (element.get("type") or element.get("ctype")) in ("lb", "pb", "cb"):

@@ -1,30 +1,29 @@
-"""What the readers of well-formed XML share."""
+"""What the readers of well-formed XML share, and the format of any other XML."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-
-from lxml import etree
+from typing import TYPE_CHECKING
 
 from smtnmt.base.errors import CorpusError
+from smtnmt.formats.protocol import Format, root_element
 
-Element = etree._Element
+if TYPE_CHECKING:
+    from lxml.etree import _Element
 
-# For documents that are held whole. The largest WMT test set is under a tenth of this.
-MAX_DOCUMENT_BYTES = 256 << 20
-
-
-def within_limit[Text: (bytes, str)](name: object, pieces: Iterable[Text]) -> Iterator[Text]:
-    size = 0
-    for piece in pieces:
-        if (size := size + len(piece)) > MAX_DOCUMENT_BYTES:
-            raise CorpusError(
-                f"{name} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB. Split it into parts."
-            )
-        yield piece
+type Element = _Element
 
 
-def elements(name: Path | str, pieces: Iterator[bytes], tag: str, encoding: str | None) -> Iterator[Element]:
+class UnknownXml(Format):
+    """XML that no other format claims. It is recognised so as not to be taken for plain text."""
+
+    name = "xml"
+    description = "XML of an unknown kind"
+    first_line = rf"{root_element('xliff|resources')}|<TS\s+version|<!DOCTYPE\b"
+
+
+def elements(name: str, pieces: Iterable[bytes], tag: str, encoding: str | None) -> Iterator[Element]:
     """Each element of that name once it is whole. The document's declaration settles its encoding, if none is given."""
+    from lxml import etree
+
     try:
         parser = etree.XMLPullParser(
             events=("end",), tag=f"{{*}}{tag}", encoding=encoding, resolve_entities="internal", no_network=True

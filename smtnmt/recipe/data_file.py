@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from smtnmt.base.settings import OneOrMore, RelativePath, Settings
 from smtnmt.corpus.archives import is_archive
-from smtnmt.corpus.documents import Format
+from smtnmt.formats.registry import CorpusFormatName
 from smtnmt.recipe.names import DEVTEST, safe_name
 
 CATALOGS = "catalogs"
@@ -33,7 +33,7 @@ class Location(Settings):
     url: Annotated[str, StringConstraints(pattern="^https?://")] | None = None
     sha256: Annotated[str, StringConstraints(pattern="^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
     member: OneOrMore = ()
-    format: Format | None = None
+    format: CorpusFormatName | None = None
     encoding: str | None = None
     columns: OneOrMore = ()
     header: bool | None = None

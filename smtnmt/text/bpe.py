@@ -27,7 +27,7 @@ def _is_cut(token: str) -> bool:
 
 
 class Segmenter(Transform):
-    """Works on tokens, and cuts only plain words. It is saved as a codes file of subword-nmt."""
+    """Cuts the plain words of tokenised text into subwords. It is saved as a codes file of subword-nmt."""
 
     kind = "bpe"
 
@@ -43,6 +43,7 @@ class Segmenter(Transform):
 
     @classmethod
     def learn(cls, batches: Iterable[list[str]], merges: int) -> Segmenter:
+        """Learns up to `merges` merges from tokenised lines."""
         from subword_nmt.learn_bpe import learn_bpe
 
         counts: Counter[str] = Counter()

@@ -29,7 +29,7 @@ _CASES: tuple[tuple[Callable[[str], str], Callable[[str], str]], ...] = (
 
 
 def _inside_sentence(pipeline: Pipeline, texts: list[str]) -> list[str]:
-    """Between other words, the truecaser leaves a term as it is, and marks its last dot as no sentence's end."""
+    """The texts' tokens as they are between other words, where the truecaser keeps their case and last dot."""
     tail = pipeline.forward([f"{_BEFORE} {_AFTER}"])[0].removeprefix(_BEFORE)
     lines = pipeline.forward([f"{_BEFORE} {text} {_AFTER}" for text in texts])
     return [line.removesuffix(tail).removeprefix(_BEFORE).strip() for line in lines]
@@ -40,7 +40,9 @@ def _key(tokens: Iterable[str]) -> tuple[str, ...]:
 
 
 class Glossary:
-    """A term matches with more capitals too. Earlier terms in a line win, and then longer ones.
+    """Finds terms in tokenised lines, and gives their translations.
+
+    A term matches with more capitals too. Earlier terms in a line win, and then longer ones.
 
     A code, such as a path, or a name is a term that translates as itself. Other terms do not match inside it.
     """
@@ -51,6 +53,7 @@ class Glossary:
         self._lengths: dict[str, set[int]] = defaultdict(set)
 
     def add(self, entries: Iterable[tuple[str, str]], source: Pipeline, target: Pipeline) -> None:
+        """Adds terms and their translations, as the two languages' pipelines tokenise them."""
         given = list(dict.fromkeys(entries))
         for recase, follow in _CASES:
             taken = {term for term, _ in given}

@@ -16,6 +16,8 @@ type Features = Mapping[str, tuple[float, ...]]
 
 @dataclass(frozen=True)
 class Phrase:
+    """One phrase pair that a translation used."""
+
     source: str  # Tokenised, and perhaps in subwords.
     target: str
     score: float  # Weighted. The phrases' scores sum to the translation's.
@@ -25,6 +27,8 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Hypothesis:
+    """One translation of a line, with its score. Words, links and phrases are there if they were asked for."""
+
     text: str
     score: float
     features: Features = field(default_factory=dict)
@@ -35,6 +39,7 @@ class Hypothesis:
     path: str = ""  # The one that a multiway model took.
 
     def followed_by(self, other: Hypothesis) -> Hypothesis:
+        """The translation of a line that is this one's source and then `other`'s."""
         features = {
             name: tuple(map(sum, zip(self.features.get(name, [0.0] * len(values)), values, strict=True)))
             for name, values in other.features.items()
@@ -52,7 +57,7 @@ class Hypothesis:
         )
 
     def in_words(self) -> Hypothesis:
-        """With subwords joined, and without the tokeniser's marks and escapes."""
+        """The same with subwords joined, and without the tokeniser's marks and escapes."""
         (source, in_source), (target, in_target) = _words(self.source_words), _words(self.target_words)
         links = sorted({(in_source[left], in_target[right]) for left, right in self.links})
         phrases = tuple(

@@ -22,6 +22,8 @@ _QUOTATION_MARKS = {
 _MARKS_BY_LANGUAGE = {
     language: pairs for languages, pairs in _QUOTATION_MARKS.items() for language in languages.split()
 }
+BEFORE_NAME = "po "
+"""What Slavic languages put before a language's name, as in `po polsku`."""
 _CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
 _GETTEXT_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl", "devanagari": "deva", "arabic": "arab", "shaw": "shaw"}
 _CODE = re.compile(r"([^-]*)(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?-?(.*)", re.DOTALL)
@@ -104,41 +106,33 @@ def home_region(code: str) -> str:
     return region if _usual("und", region).language == language else ""
 
 
-class _Names(NamedTuple):
-    """Codes by name, in lower case."""
-
-    languages: dict[str, str]
-    qualifiers: dict[str, str]  # Scripts and regions.
-
-
 @cache
-def _names(spoken: tuple[str, ...]) -> _Names:
+def _names(spoken: tuple[str, ...]) -> tuple[dict[str, str], dict[str, str]]:
+    """The codes of languages, and those of scripts and regions, by their names in lower case."""
     from babel import Locale, localedata
 
-    names = _Names({}, {})
-    for code in filter(localedata.exists, ("en", *(parse_code(code).language for code in spoken))):
-        locale = Locale(code)
-        names.languages.update((name.casefold(), key) for key, name in locale.languages.items())
-        for table in locale.scripts, locale.territories:
-            names.qualifiers.update((name.casefold(), key) for key, name in table.items())
-    return names
+    codes = filter(localedata.exists, ("en", *(parse_code(code).language for code in spoken)))
+    locales = list(map(Locale, codes))
+    languages = {name.casefold(): key for locale in locales for key, name in locale.languages.items()}
+    tables = [table for locale in locales for table in (locale.scripts, locale.territories)]
+    return languages, {name.casefold(): key for table in tables for key, name in table.items()}
 
 
 def names_of(language: str, spoken: Sequence[str]) -> list[str]:
     """A language's names in English and in the `spoken` languages, in lower case."""
     primary = parse_code(language).language
-    return [name for name, code in _names(tuple(spoken)).languages.items() if code == primary]
+    return [name for name, code in _names(tuple(spoken))[0].items() if code == primary]
 
 
 def code_of(label: str, spoken: Sequence[str]) -> str | None:
     """The language that a code or a name such as `Serbian (Latin)` stands for, in English or a `spoken` language."""
-    names, label = _names(tuple(spoken)), label.strip().casefold()
+    (languages, subtag_of), label = _names(tuple(spoken)), label.strip().casefold()
     qualified = _QUALIFIED_NAME.fullmatch(label)
     name, qualifiers = (qualified[1].strip(), qualified[2].split(",")) if qualified else (label, [])
-    if code := names.languages.get(label) or names.languages.get(name):
+    if code := languages.get(label) or languages.get(name):
         if qualifiers and same_language(qualifiers[0], code):
             return qualifiers[0]
-        if subtags := [subtag for each in qualifiers if (subtag := names.qualifiers.get(each.strip()))]:
+        if subtags := [subtag for each in qualifiers if (subtag := subtag_of.get(each.strip()))]:
             return "-".join([code, *subtags])
         # A bare name says nothing of the script.
         own = [each for each in spoken if parse_code(each).language == code]
@@ -146,7 +140,7 @@ def code_of(label: str, spoken: Sequence[str]) -> str | None:
     tag = _split(name)
     if " " in name or not _usual(parse_code(name).language).language:
         return None
-    return name if not tag.script or tag.script in names.qualifiers.values() else tag.language  # As in `cs_orig`.
+    return name if not tag.script or tag.script in subtag_of.values() else tag.language  # As in `cs_orig`.
 
 
 def quotation_marks(language: str) -> list[str]:
@@ -167,3 +161,19 @@ def elides(language: str) -> bool:
 def standard_letters(language: str) -> dict[int, int]:
     """A table for `str.translate` that replaces look-alikes of a language's letters: Romanian's cedilla by a comma."""
     return _CEDILLA_TO_COMMA if primary_language(language) == "ro" else {}
+
+
+def detokeniser_language(language: str) -> str:
+    """Whose rules sacremoses joins tokens by. Its Czech ones glue numbers to the word before, so Czech gets none."""
+    return "und" if primary_language(language) == "cs" else primary_language(language)
+
+
+def plural_forms(language: str) -> str:
+    """A language's plural rule as gettext's `Plural-Forms` header writes it. Empty if it is not known."""
+    from babel import UnknownLocaleError
+    from babel.messages.plurals import get_plural
+
+    try:
+        return get_plural(primary_language(language)).plural_forms
+    except UnknownLocaleError, ValueError:
+        return ""

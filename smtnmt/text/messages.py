@@ -8,6 +8,7 @@ from itertools import islice
 
 from smtnmt.text import protected_spans
 from smtnmt.text.placeholders import MOVABLE, placeholder_pattern
+from smtnmt.text.shortcuts import find_shortcut
 from smtnmt.text.tokenise import VERBATIM
 
 type Translate = Callable[[list[str]], list[str]]
@@ -17,8 +18,6 @@ _FREE_CODE = re.compile(r"[^%${}<~'@][^%{]*")  # Such as an option or a path, wh
 _DIRECTIVE_WITH_LETTERS = re.compile(r"[%~][^a-zA-Z]*+[a-zA-Z].*")
 _LAYOUT = re.compile(r"(\A\s+|\s{2,}|\x1b\[[\d;]*+[A-Za-z]|[\x00-\x1f\x7f]|\s\Z)")
 _EDGES = re.compile(r"(\A\s|\s\Z)")
-_SHORTCUT = re.compile(r"(?P<head>[^_&%{$<~\n]{0,60})(?P<mark>[_&])(?P<tail>[^\W\d_][^_&%{$<~;\n]{0,60})")
-_IDENTIFIER = re.compile(r"(?<!\w)(?:[a-z]{3,}_[a-z]{2,}|[A-Z]{2,}_[A-Z]{2,})(?!\w)")
 
 
 def _is_split_into_words(code: str) -> bool:
@@ -37,12 +36,14 @@ def _between(separator: re.Pattern[str], texts: Sequence[str], translate: Transl
 
 @dataclass(frozen=True)
 class MessageTranslator:
+    """Wraps a function that translates lines, so that it translates a program's messages."""
+
     translate: Translate
     languages: tuple[str, ...] = ()  # The format languages that the messages are known to be in.
 
     def __call__(self, messages: Sequence[str]) -> list[str]:
-        """A menu label's shortcut mark goes before the same letter of its translation, or else before the first."""
-        labels = [None if _IDENTIFIER.search(text) else _SHORTCUT.fullmatch(text) for text in messages]
+        """Translates messages. A shortcut's mark goes before the same letter, or else before the first."""
+        labels = list(map(find_shortcut, messages))
         bare = [label["head"] + label["tail"] if label else text for label, text in zip(labels, messages, strict=True)]
         translations = _between(_LAYOUT, bare, self._lines)
         for number, (label, text) in enumerate(zip(labels, translations, strict=True)):
@@ -57,7 +58,7 @@ class MessageTranslator:
         return re.compile(f"({placeholder_pattern(self.languages)}|{_MARKUP}|{protected_spans.CODE.pattern})")
 
     def _lines(self, lines: list[str]) -> list[str]:
-        """One whose codes do not survive is translated again piece by piece, with its codes where they were."""
+        """Translates lines. One whose codes do not survive is done again piece by piece, around its codes."""
 
         def pieces(texts: list[str]) -> list[str]:
             return _between(_EDGES, texts, lambda bare: self._checked(bare, self.translate, list))
@@ -79,7 +80,7 @@ class MessageTranslator:
         return [found.get(text, text) for text in texts]
 
     def _codes(self, text: str) -> tuple[list[str], list[str]]:
-        """Those whose order counts, and those that may move."""
+        """A text's placeholders and markup: those whose order counts, and those that may move."""
         found = self._code.findall(text)
         movable = {code for code in found if MOVABLE.fullmatch(code) or _FREE_CODE.fullmatch(code)}
         return [code for code in found if code not in movable], sorted(code for code in found if code in movable)

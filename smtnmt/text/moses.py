@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import batched, chain
 from typing import Any, Self
 
-from smtnmt.text.languages import primary_language
+from smtnmt.text.languages import detokeniser_language, primary_language
 from smtnmt.text.transform import Transform
 
 _UPPER_QUOTE = re.compile("[“”]")
@@ -22,10 +22,8 @@ class MosesTokeniser(Transform):
         import sacremoses
 
         self.language = language
-        code = primary_language(language)
-        self._tokeniser = sacremoses.MosesTokenizer(code)
-        # Its Czech rules glue numbers to the word before, so Czech gets those that all languages share.
-        self._detokeniser = sacremoses.MosesDetokenizer("und" if code == "cs" else code)
+        self._tokeniser = sacremoses.MosesTokenizer(primary_language(language))
+        self._detokeniser = sacremoses.MosesDetokenizer(detokeniser_language(language))
 
     def forward(self, lines: list[str]) -> list[str]:
         return [" ".join(self._tokeniser.tokenize(line)) for line in lines]

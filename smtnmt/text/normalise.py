@@ -1,4 +1,4 @@
-"""One spelling for text that looks the same."""
+"""Normalising Unicode and white space, so that text which looks the same is the same."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _STRETCH = re.compile(rf"\S{{1,{_LONG}}}")
 
 
 def normalise(line: str) -> str:
-    """NFC with single ASCII spaces between words, and no soft hyphen or byte-order mark."""
+    """The line in NFC, with single ASCII spaces between words, and no soft hyphen or byte-order mark."""
     if not line.isprintable():
         line = line.translate(_INVISIBLE)
     if "  " in line:
@@ -25,7 +25,7 @@ def normalise(line: str) -> str:
 
 
 class Normaliser(Transform):
-    """`normalise`, and for Romanian the comma below in place of the cedilla. Nothing is undone."""
+    """Applies `normalise`, and replaces look-alikes of the language's letters. Nothing is undone."""
 
     kind = "normalise"
 
@@ -38,15 +38,12 @@ class Normaliser(Transform):
             return [normalise(line).translate(self._letters) for line in lines]
         return list(map(normalise, lines))
 
-    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
-        return lines
-
     def settings(self) -> dict[str, Any]:
         return {"language": self.language}
 
 
 def fold(word: str) -> str:
-    """In lower case and without accents."""
+    """The word in lower case and without accents."""
     if word.isascii():
         return word.lower()
     return "".join(letter for letter in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(letter))

@@ -23,7 +23,7 @@ def _bare(transcription: str) -> str:
 
 
 def read_lexicon(path: Path) -> dict[str, str]:
-    """Each line has a word, a tab and its phones. A word's first pronunciation counts."""
+    """Reads pronunciations: each line has a word, a tab and its phones. A word's first one counts."""
     lexicon: dict[str, str] = {}
     lines = ["" if line.startswith("# ") else line for line in read_lines(path)]
     for row in read_table(path, lines):
@@ -39,7 +39,7 @@ def read_lexicon(path: Path) -> dict[str, str]:
 
 
 class Transcriber(Transform):
-    """Works on tokens, and changes only plain words. Nothing is undone."""
+    """Writes the plain words of tokenised text in IPA. Nothing is undone."""
 
     kind = "ipa"
 
@@ -51,7 +51,7 @@ class Transcriber(Transform):
 
     @classmethod
     def learn(cls, batches: Iterable[list[str]], voice: str) -> Transcriber:
-        """Asks espeak-ng once for each word type."""
+        """Builds a lexicon by asking espeak-ng once for each word type."""
         empty, tokens = cls({}, voice), set()
         for batch in batches:
             tokens.update(" ".join(batch).split())
@@ -61,9 +61,6 @@ class Transcriber(Transform):
         new = self._spoken(set(" ".join(lines).split()))
         look_up = self._tokens.__getitem__
         return [" ".join([new.get(token.lower()) or look_up(token) for token in line.split()]) for line in lines]
-
-    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
-        return lines
 
     def settings(self) -> dict[str, Any]:
         return {"lexicon": self._lexicon, "voice": self._voice}

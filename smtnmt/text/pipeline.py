@@ -24,6 +24,8 @@ _INDEX = "pipeline.json"
 
 
 class Pipeline:
+    """The transforms that turn one language's raw text into a model's tokens, and back."""
+
     def __init__(self, transforms: Iterable[Transform]) -> None:
         self.transforms = tuple(transforms)
 
@@ -37,12 +39,13 @@ class Pipeline:
         return lines
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
-        """`sources` are the raw lines that `lines` translate, if known."""
+        """Undoes the transforms. `sources` are the raw lines that `lines` translate, if known."""
         for transform in reversed(self.transforms):
             lines = transform.backward(lines, sources)
         return lines
 
     def save(self, folder: Path) -> None:
+        """Writes a file for each transform into the folder, and an index."""
         folder.mkdir(parents=True, exist_ok=True)
         for position, transform in enumerate(self.transforms, 1):
             transform.save(folder / f"{position}.{transform.kind}")
@@ -51,6 +54,7 @@ class Pipeline:
 
     @classmethod
     def load(cls, folder: Path) -> Pipeline:
+        """Reads what `save` wrote. Raises ModelError if that is missing or damaged."""
         path = folder / _INDEX
         try:
             index = json.loads(path.read_bytes())

@@ -40,8 +40,14 @@ _DIRECTIVES = {
 }
 _INNER_BRACES = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _BRACES = rf"[$%]?\{{(?:[^{{}}]|{_INNER_BRACES})*+\}}|\{{\{{|\}}\}}"
+_BY_NUMBER, _VARIABLE = r"%\d+", r"\$[A-Za-z_]\w*"
 # These count with or without a flag. A lone percent sign or brace may be a fault in a format string.
-_COMMON = rf"%[A-Z_]{{2,}}(?![a-z\d])|{_printf()}|%\d+|{_BRACES}|\$[A-Za-z_]\w*|\$\d+|[%{{}}]"
+_COMMON = rf"%[A-Z_]{{2,}}(?![a-z\d])|{_printf()}|{_BY_NUMBER}|{_BRACES}|{_VARIABLE}|\$\d+|[%{{}}]"
+
+_SIMPLE_PRINTF = r"(?<!\d)%(?:\(\w+\)|\d+\$)?[-+#]?\d*(?:\.\d+)?[^\W\d_]+"
+_SIMPLE_BRACES = r"\{\{[\w.]+\}\}|[$%]?\{[\w.]*(?:[:!][\w.,%]+)?\}"
+ONE_TOKEN = f"{_SIMPLE_PRINTF}|{_BY_NUMBER}|{_SIMPLE_BRACES}|{_VARIABLE}"
+"""A pattern for the placeholders that the tokeniser keeps whole in any text. Trained models depend on it."""
 
 MOVABLE = re.compile(r"%\([^()]*\).+|%\d+(?:\$.*)?|%[A-Z_]{4,}|[$%]?\{+ *\w[^%]*|\$\w+|%%")
 """The placeholders that name or number their argument, so that a translation may reorder them."""

@@ -36,5 +36,5 @@ def code_spans(tokenised_line: str) -> dict[int, int]:
 
 
 def is_layout(tokens: Sequence[str]) -> bool:
-    """Whether they make punctuation, a tag, or the end of a link."""
+    """Whether the tokens make punctuation, a tag, or the end of a link."""
     return _LAYOUT.fullmatch("".join(read_token(token).text for token in tokens)) is not None

@@ -9,7 +9,7 @@ _QUOTE = re.compile(f"[{DOUBLE_QUOTES}]")
 
 
 def match_quotes(line: str, source: str, language: str) -> str:
-    """Typographic marks become the language's, and ASCII ones stay."""
+    """The line with the language's marks where the source has typographic ones, and ASCII ones elsewhere."""
     marks = _QUOTE.findall(line)
     if not marks:
         return line
@@ -24,7 +24,7 @@ def match_quotes(line: str, source: str, language: str) -> str:
         is_open = not before if bool(before) != bool(after) else not is_open
         if stays_plain and mark == '"':
             continue
-        space = " " * (spaced and not stays_plain)
+        space = " " if spaced and not stays_plain else ""
         if is_open:
             marks[at], parts[at + 1] = ('"' if stays_plain else opening) + space, parts[at + 1].lstrip()
         else:

@@ -18,12 +18,12 @@ _WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)*")
 
 
 def is_plain_word(token: str) -> bool:
-    """False for addresses, file names, placeholders, codes, numbers and punctuation."""
+    """Whether a token is a word, unlike addresses, file names, placeholders, codes, numbers and punctuation."""
     return token.isalpha() or _WORD.fullmatch(token) is not None
 
 
 def _below_header(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
-    """In the order that any header gives. It may stand under a title."""
+    """The rows below any header, with their cells in the order that it gives. It may stand under a title."""
     for (at, (_, names)), step in product(enumerate(rows[:2]), (1, -1)):
         if _HEADER.fullmatch(" ".join(names[::step])):
             return [(number, cells[::step]) for number, cells in rows[at + 1 :]]
@@ -31,7 +31,7 @@ def _below_header(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str
 
 
 def read_rules(path: Path) -> dict[str, str]:
-    """Each line has some letters, white space, and what they become. `#` starts a comment."""
+    """Reads rules: each line has some letters, white space, and what they become. `#` starts a comment."""
     rules: dict[str, str] = {}
     lines = [line.partition("#")[0] for line in "".join(read_blocks(path, error=RecipeError)).split("\n")]
     rows = [
@@ -48,7 +48,7 @@ def read_rules(path: Path) -> dict[str, str]:
 
 
 class Replacer(Transform):
-    """Works on tokens, in one pass, longest rule first. Case counts. Nothing is undone."""
+    """Respells the plain words of tokenised text in one pass, longest rule first. Case counts. Nothing is undone."""
 
     kind = "replace"
 
@@ -59,9 +59,6 @@ class Replacer(Transform):
 
     def forward(self, lines: list[str]) -> list[str]:
         return self._tokens.map_lines(lines)
-
-    def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
-        return lines
 
     def settings(self) -> dict[str, Any]:
         return {"rules": self._rules}

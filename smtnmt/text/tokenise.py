@@ -5,6 +5,7 @@ import unicodedata
 from typing import Any
 
 from smtnmt.text.languages import elides
+from smtnmt.text.placeholders import ONE_TOKEN
 from smtnmt.text.quotes import DOUBLE_QUOTES
 from smtnmt.text.tokens import Token, default_spacing, read_token, write_token
 from smtnmt.text.transform import TokenCache, Transform
@@ -12,9 +13,7 @@ from smtnmt.text.transform import TokenCache, Transform
 # No pattern may scan one stretch of text from many starting points: time must stay linear in a line's length.
 _URL = r"""(?:\b[A-Za-z]{2,16}://|\bwww\.)(?:[^\s<>"„“”‚‘’«»()\[\]]|\(\w*\))+(?<![.,:;!?…'])"""
 _EMAIL = r"(?<![\w.+-])\w[\w.+-]*@\w[\w-]*(?:\.\w[\w-]*)+"
-_PRINTF = r"(?<!\d)%(?:\(\w+\)|\d+\$)?[-+#]?\d*(?:\.\d+)?[^\W\d_]+|%\d+"
-_TEMPLATE = r"\{\{[\w.]+\}\}|[$%]?\{[\w.]*(?:[:!][\w.,%]+)?\}|\$[A-Za-z_]\w*"
-VERBATIM = re.compile(f"{_URL}|{_EMAIL}|{_PRINTF}|{_TEMPLATE}")
+VERBATIM = re.compile(f"{_URL}|{_EMAIL}|{ONE_TOKEN}")
 """Addresses and placeholders: one token each, and never recased."""
 
 # \w leaves out combining marks, and the zero-width joiners that Persian and Indic words hold.
@@ -28,7 +27,7 @@ _ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego
 
 
 class Tokeniser(Transform):
-    """Words and numbers stay bare; `smtnmt.text.tokens` describes the marks on other tokens."""
+    """A reversible tokeniser. Words and numbers stay bare; `smtnmt.text.tokens` describes the marks on the rest."""
 
     kind = "tokenise"
 

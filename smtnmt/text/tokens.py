@@ -22,16 +22,20 @@ _ESCAPE_OR_MARK = re.compile("|".join(_UNESCAPES))
 
 
 class Token(NamedTuple):
+    """A token's text, and whether it touches each neighbour."""
+
     text: str
     joins_left: bool
     joins_right: bool
 
 
 def default_spacing(text: str) -> Token:
+    """The token that a text is when it has no marks."""
     return Token(text, text[:1] in _CLOSING, text in _OPENING)
 
 
 def write_token(token: Token) -> str:
+    """The token as models see it: escaped, and marked where its spacing is not the default."""
     default = default_spacing(token.text)
     left = "" if token.joins_left == default.joins_left else JOINED if token.joins_left else SPACED
     right = "" if token.joins_right == default.joins_right else JOINED if token.joins_right else SPACED

@@ -19,11 +19,15 @@ class Transform(ABC):
     """The name under which a pipeline saves it."""
 
     @abstractmethod
-    def forward(self, lines: list[str]) -> list[str]: ...
+    def forward(self, lines: list[str]) -> list[str]:
+        """Changes lines on their way into a model."""
 
-    @abstractmethod
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
-        """Accepts whatever a decoder writes. `sources` are the raw lines that `lines` translate, if known."""
+        """Undoes the change in whatever a decoder writes. By default nothing is undone.
+
+        `sources` are the raw lines that `lines` translate, if known.
+        """
+        return lines
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:

@@ -28,7 +28,7 @@ _MAX_COUNTED = 1_000_000
 
 
 class Truecaser(Transform):
-    """Works on `Tokeniser`'s output. Changes only what `backward` restores: first words, and all-capitals lines."""
+    """Truecases `Tokeniser`'s output. It changes only what it can restore: first words, and lines in capitals."""
 
     kind = "truecase"
 
@@ -100,7 +100,7 @@ def _in_capitals(line: str, ignored: re.Pattern[str] = _VERBATIM_OR_ESCAPE) -> b
 
 
 def _capitalise(word: str) -> str:
-    """Leaves `iPhone`, `%s` and `example.org` as they are."""
+    """The word with a capital first letter. `iPhone`, `%s` and `example.org` stay as they are."""
     if word.islower() and not _NOT_A_PLAIN_WORD.search(word):
         return word[0].title() + word[1:]
     return word

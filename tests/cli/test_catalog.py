@@ -6,8 +6,9 @@ import toy
 from command import refusal, smtnmt, write
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.formats.gettext import load_po
-from smtnmt.formats.translating import translate_catalog
+from smtnmt.formats.gettext import Po
+from smtnmt.formats.po_syntax import read_po
+from smtnmt.formats.protocol import InputFile, TranslationRequest
 from smtnmt.text.messages import MessageTranslator
 
 [(SOURCE, TARGET), (OTHER_SOURCE, OTHER_TARGET), (THIRD_SOURCE, THIRD_TARGET)] = toy.sentence_pairs(3, seed="catalog")
@@ -103,12 +104,14 @@ def test_shortcuts_options_and_columns_are_kept(message, expected):
 
 def fill(content, translate=lambda lines: [line.upper() for line in lines]):
     content = content.encode() if isinstance(content, str) else content
-    lines, _ = translate_catalog(iter([content]), translate, ("cs", "pl"), None, None)
+    [lines] = Po().translate(
+        InputFile("standard input", lambda: [content]), TranslationRequest(translate, "cs", "pl", print)
+    )
     return "".join(f"{line}\n" for line in lines)
 
 
 def messages(text):
-    return load_po("output", [text.encode()], None).messages
+    return read_po(InputFile("output", lambda: [text.encode()])).messages
 
 
 HEADER = 'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'

@@ -320,7 +320,7 @@ def test_xml_reads_no_other_file_and_expands_no_bomb(read, tmp_path):
 
 @pytest.mark.parametrize("form", ["sgm", "wmt"])
 def test_a_document_past_the_limit_is_refused(read, monkeypatch, form):
-    monkeypatch.setattr("smtnmt.formats.xml.MAX_DOCUMENT_BYTES", 100)
+    monkeypatch.setattr("smtnmt.formats.protocol.MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(CorpusError, match="larger than the limit"):
         read(FORMS[form])
 

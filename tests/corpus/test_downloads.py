@@ -131,7 +131,7 @@ INDEX = pickle.loads(file.read_bytes())
 """
     write(package / "index.py", [index])
     (package / "i").touch()
-    script = "from smtnmt.corpus.public import find_entry; print(find_entry('id', '.'))"
+    script = "from smtnmt.corpus.mtdata import find_entry; print(find_entry('id', '.'))"
     readers = [spawn([sys.executable, "-c", script], cwd=tmp_path) for _ in range(4)]
     assert [reader.communicate(timeout=60)[0] for reader in readers] == ["found\n"] * 4
 
@@ -172,7 +172,7 @@ def test_a_monolingual_mtdata_entry_loads(server, tmp_path):
 def test_the_papers_ids_are_in_mtdatas_index(tmp_path):
     data = yaml.safe_load((RECIPE.parent / "data" / "wmt19-cs-pl.yaml").read_bytes())
     identifiers = [entry["mtdata"] for entry in (data["train"] | data["mono"]).values()]
-    script = "import sys; from smtnmt.corpus.public import find_entry\n"
+    script = "import sys; from smtnmt.corpus.mtdata import find_entry\n"
     script += "for identifier in sys.argv[1:]: print(find_entry(identifier, '.').did)"
     command = [sys.executable, "-c", script, *identifiers, "Statmt-europarl-99-ces-pol"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"MTDATA": str(tmp_path)})

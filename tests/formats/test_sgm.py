@@ -4,6 +4,7 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader
 from smtnmt.corpus.test_sets import read_versions
+from smtnmt.formats.protocol import InputFile
 from smtnmt.formats.sgm import parse_sgm
 
 
@@ -45,9 +46,12 @@ def test_other_ids_are_refused(paired, other):
 )
 def test_the_mark_or_the_declaration_gives_the_encoding(declared, encoding):
     text = f'<?xml version="1.0" encoding="{declared}"?>\n<mteval>R&D<seg>žába</seg>'
-    assert [segment.text for segment in parse_sgm("a", [text.encode(encoding)], None)] == ["žába"]
+    assert [segment.text for segment in parse_sgm(InputFile("a", lambda: [text.encode(encoding)]))] == ["žába"]
 
 
 def test_comments_are_skipped_and_cdata_is_text():
     text = '<!-- <seg id="0">old</seg> -->\n<seg id="1"><![CDATA[a </seg> &amp;]]></seg><seg id="2">b <!-- c</seg>'
-    assert [segment.text for segment in parse_sgm("a", [text.encode()], None)] == ["a </seg> &amp;", "b <!-- c"]
+    assert [segment.text for segment in parse_sgm(InputFile("a", lambda: [text.encode()]))] == [
+        "a </seg> &amp;",
+        "b <!-- c",
+    ]

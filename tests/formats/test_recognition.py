@@ -1,9 +1,11 @@
+from functools import partial
+
 import pytest
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.test_sets import read_versions
-from smtnmt.formats.recognition import recognise
-from smtnmt.formats.translating import recognise_stream
+from smtnmt.formats.protocol import InputFile
+from smtnmt.formats.recognition import recognise, recognise_stream
 
 DECLARATION = '<?xml version="1.0"?>\n'
 COMMENT = f"<!--{' a <tmx> -> é\n' * 2000}-->"
@@ -36,7 +38,8 @@ def cut(content, size):
 @pytest.mark.parametrize("size", [1, 7, 1 << 20])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_format_does_not_depend_on_the_pieces(encoding, size):
-    assert [recognise(cut(text.encode(encoding), size), None) for text in STARTS] == [*STARTS.values()]
+    files = [InputFile("a", partial(cut, text.encode(encoding), size)) for text in STARTS]
+    assert [recognise(file).name for file in files] == [*STARTS.values()]
 
 
 @pytest.mark.parametrize("pauses", [False, True])
@@ -44,7 +47,7 @@ def test_the_format_does_not_depend_on_the_pieces(encoding, size):
 def test_a_stream_is_recognised_or_refused(text, form, pauses):
     try:
         found, pieces = recognise_stream(cut(text.encode(), 3), None, lambda: pauses)
-        assert (b"".join(pieces), found) == (text.encode(), form)
+        assert (b"".join(pieces), found.name) == (text.encode(), form)
     except CorpusError:
         assert form in ("tmx", "xml", "train-tags") or (pauses and form != "text")
 

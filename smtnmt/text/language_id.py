@@ -1,0 +1,20 @@
+"""Telling which language a text is in, through py3langid."""
+
+from smtnmt.text.languages import primary_language
+
+
+def is_english(text: str, expected: str) -> bool:
+    """Whether a text is in English rather than in the expected language. A few words cannot show that."""
+    language = primary_language(expected)
+    return language != "en" and len(text) > 100 and identify([text], {language, "en"}) == ["en"]
+
+
+def identify(texts: list[str], languages: set[str]) -> list[str]:
+    """Which of the languages each text is in. Nothing, if one of them is unknown to the identifier."""
+    import py3langid
+
+    try:
+        py3langid.set_languages(sorted(languages))
+    except ValueError:
+        return []
+    return [py3langid.classify(text)[0] for text in texts]
