@@ -3,9 +3,9 @@
 import struct
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.formats.po_syntax import Message, read_po
 from smtnmt.formats.protocol import (
     InputFile,
     KeyedFormat,
@@ -17,6 +17,9 @@ from smtnmt.formats.segments import Place
 from smtnmt.text.languages import same_language
 from smtnmt.text.normalise import normalise
 from smtnmt.text.shortcuts import has_shortcut
+
+if TYPE_CHECKING:
+    from smtnmt.formats.po_syntax import Message
 
 
 class _Catalog(KeyedFormat):
@@ -61,6 +64,8 @@ class Po(_Catalog, TranslatedFormat):
     first_line = r'(?:#~\s*)?msg(?:id|ctxt)\s*(?:"|$)|domain\s*"[^"]*"\s*$'
 
     def _parse(self, file: InputFile) -> tuple[Sequence[Message], dict[str, str]]:
+        from smtnmt.formats.po_syntax import read_po
+
         catalog = read_po(file)
         file.skipped["unfinished"] += catalog.obsolete
         return catalog.messages, catalog.metadata
@@ -81,6 +86,8 @@ class Mo(_Catalog):
 
     def _parse(self, file: InputFile) -> tuple[Sequence[Message], dict[str, str]]:
         import polib
+
+        from smtnmt.formats.po_syntax import Message
 
         try:
             # polib takes a catalog's bytes in place of a path, though its type stubs do not say so.

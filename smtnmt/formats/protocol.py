@@ -98,7 +98,7 @@ class KeyedFormat(CorpusFormat):
         """The sentences of the one language that is wanted from the file, each after its ids."""
 
     def read_lines(self, file: InputFile) -> Iterable[str]:
-        return (text for _, text in self.read_segments(file))
+        yield from (text for _, text in self.read_segments(file))
 
 
 class ScoredFormat(Format):

@@ -18,9 +18,10 @@ from smtnmt.formats.protocol import (
 )
 from smtnmt.formats.segments import Place, Role, Version, by_author
 
-_TAG = re.compile(r"<(/?)(seg|doc|srcset|refset|tstset)(?=[\s/>])([^<>]*)>", re.IGNORECASE)
+# The first two are compiled on use, since every translation imports this module.
+_TAG = r"(?i)<(/?)(seg|doc|srcset|refset|tstset)(?=[\s/>])([^<>]*)>"
+_COMMENT_OR_CDATA = r"(?s)<!--(?:(?!<!--|-->).)*+-->|<!\[CDATA\[((?:(?!<!\[CDATA\[|\]\]>).)*+)\]\]>"
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'/]+))""")
-_COMMENT_OR_CDATA = re.compile(r"<!--(?:(?!<!--|-->).)*+-->|<!\[CDATA\[((?:(?!<!\[CDATA\[|\]\]>).)*+)\]\]>", re.DOTALL)
 # Only XML's own: a bare `&copy=1` in an address is text.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
@@ -71,7 +72,7 @@ def parse_sgm(file: InputFile) -> list[Segment]:
     """The segments of all documents and authors, in their order."""
     name, content = file.name, b"".join(file.read_whole())
     text = "".join(decode_blocks(name, [content], file.encoding or declared_encoding(name, _charset(content))))
-    text = _COMMENT_OR_CDATA.sub(_as_text, text)
+    text = re.sub(_COMMENT_OR_CDATA, _as_text, text)
 
     def fault(at: int, cause: str) -> CorpusError:
         return CorpusError(f"{name}, line {text.count('\n', 0, at) + 1}: {cause}. Mend the file.")
@@ -80,7 +81,7 @@ def parse_sgm(file: InputFile) -> list[Segment]:
     collection: dict[str, str] = {}
     document: dict[str, str] = {}
     opened = None
-    for tag in _TAG.finditer(text):
+    for tag in re.finditer(_TAG, text):
         closes, kind = tag[1], tag[2].lower()
         if kind != "seg":
             # Inside a segment it is text, such as a `<doc>` that was not escaped.
