@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
-from smtnmt.corpus.test_sets import Version, line_up_references
+from smtnmt.corpus.test_sets import line_up_references
 from smtnmt.evaluation import sanity_checks
 from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.metrics import References
 from smtnmt.evaluation.significance import Test
+from smtnmt.formats.segments import Version
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 from smtnmt.base.errors import ModelError, RecipeError
 from smtnmt.base.files import AnyPath, read_lines, write_lines
 from smtnmt.base.machine import Resources
-from smtnmt.corpus.test_sets import Version
 from smtnmt.engine import File, Reporter, Store, run_steps, stderr_reporter
 from smtnmt.experiment.graph.data import word_frequencies
 from smtnmt.experiment.graph.sources import given_data
+from smtnmt.formats.segments import Version
 from smtnmt.model.manifest import read_manifest
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.loading import load_settings

@@ -13,12 +13,13 @@ from smtnmt.base.errors import CorpusError, SmtnmtError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
 from smtnmt.base.overwriting import protect_inputs
-from smtnmt.corpus.test_sets import Role, Version, read_versions
+from smtnmt.corpus.test_sets import read_versions
 from smtnmt.evaluation.batch import Batch
 from smtnmt.evaluation.folders import Naming, entries
 from smtnmt.evaluation.metric_names import DEFAULT_METRICS, metric_names
 from smtnmt.evaluation.report_file import DEFAULT_REPORT, require_replaceable, write_report
 from smtnmt.evaluation.significance import Test
+from smtnmt.formats.segments import Role, Version
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 
 if TYPE_CHECKING:

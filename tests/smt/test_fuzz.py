@@ -11,9 +11,10 @@ from smt.toy_model import ToyModel
 from smtnmt import SmtnmtError
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader
+from smtnmt.formats.gettext import Po
 from smtnmt.formats.glossary import read_glossary
 from smtnmt.formats.pair_table import read_pair_table
-from smtnmt.formats.translating import translate_catalog
+from smtnmt.formats.protocol import InputFile, TranslationRequest
 from smtnmt.recipe.schema import load_recipe
 from smtnmt.smt.decoder import Decoder
 from smtnmt.smt.moses.ini import read_ini
@@ -95,6 +96,11 @@ def rows(path, languages=("cs", "pl")):
     return list(RowReader(languages, path.parent).read([(Located(path, path.name), Reading())]))
 
 
+def fill(path):
+    request = TranslationRequest(list, "en", "pl", print, path)
+    return list(Po().translate(InputFile(path.name, lambda: [path.read_bytes()]), request))
+
+
 @pytest.mark.parametrize(
     ("name", "content", "read"),
     [
@@ -103,7 +109,7 @@ def rows(path, languages=("cs", "pl")):
         ("a.xml", DATASET, rows),
         ("a.po", CATALOG, rows),
         ("a.sgm", SEGMENTS, lambda path: rows(path, ["cs"])),
-        ("b.po", CATALOG, lambda path: translate_catalog(iter([path.read_bytes()]), list, ("en", "pl"), path, None)),
+        ("b.po", CATALOG, fill),
         ("terms", 'cs,pl\na,"b, c"\nd,e,note\n', lambda path: read_glossary(path, "cs", "pl")),
         ("scores.csv", "source,target,percent,bleu\nes,pt,20,1.5\nes,pt,100,3\n", read_pair_table),
         ("matrix.csv", ",es,pt\nes,-,1.5\npt,2,-\n", read_pair_table),
