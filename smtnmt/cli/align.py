@@ -1,14 +1,12 @@
+"""`smtnmt align`: links the words of two tokenised files."""
+
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from smtnmt.cli.shared import PATH, encoding_option, resource_options, settings_from
-
-if TYPE_CHECKING:
-    from smtnmt.base.machine import Resources
-    from smtnmt.smt.align.aligner import Directions
 
 
 @click.command("align")
@@ -16,6 +14,7 @@ if TYPE_CHECKING:
 @click.argument("target", type=PATH)
 @click.option(
     "--direction",
+    "directions",
     type=click.Choice(["both", "forward", "reverse"]),
     default="both",
     show_default=True,
@@ -28,31 +27,19 @@ if TYPE_CHECKING:
 )
 @click.option("--hmm", is_flag=True, help="Align stems with two HMMs that agree: slower, and better on little data.")
 @click.option("--iterations", type=int, metavar="N", help="Updates of the model.  [default: 4]")
-@click.option("--save-model", type=PATH, metavar="FILE", help="Keep the trained model.")
+@click.option("--save-model", "save", type=PATH, metavar="FILE", help="Keep the trained model.")
 @click.option("--model", type=PATH, metavar="FILE", help="Align with a saved model, without training.")
 @encoding_option
 @resource_options
-def command(
-    source: Path,
-    target: Path,
-    direction: Directions,
-    save_model: Path | None,
-    model: Path | None,
-    hmm: bool,
-    encoding: str,
-    resources: Resources,
-    **flags: Any,
-) -> None:
+def command(source: Path, target: Path, hmm: bool, heuristic: str | None, iterations: int | None, **rest: Any) -> None:
     """Link the words of two tokenised files, and print `0-0 1-2` lines."""
     from smtnmt.base.overwriting import STDOUT, protect_inputs
     from smtnmt.smt.align.aligner import align
     from smtnmt.smt.options import AlignOptions
 
-    if hmm and (model or save_model):
+    if hmm and (rest["model"] or rest["save"]):
         raise click.UsageError("The HMMs are not saved. Leave out --hmm, or --model and --save-model.")
-    protect_inputs([source, target, model], [save_model, STDOUT])
-    options = settings_from(AlignOptions, model="hmm" if hmm else None, **flags)
-    sys.stdout.buffer.writelines(
-        align(source, target, options, resources, directions=direction, model=model, save=save_model, encoding=encoding)
-    )
+    protect_inputs([source, target, rest["model"]], [rest["save"], STDOUT])
+    options = settings_from(AlignOptions, model="hmm" if hmm else None, heuristic=heuristic, iterations=iterations)
+    sys.stdout.buffer.writelines(align(source, target, options, **rest))
     sys.stdout.buffer.flush()

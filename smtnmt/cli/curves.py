@@ -1,3 +1,5 @@
+"""`smtnmt curves`: analyses learning curves from a table of scores."""
+
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +25,9 @@ def command(scores: Path, form: str, **options: Any) -> None:
 
     SCORES.csv has the columns source, target, percent and bleu; or source, target and auc; or is a matrix of areas.
     """
-    import json
-
-    from smtnmt.experiment.curves.from_scores import curves
+    from smtnmt.api import curves
+    from smtnmt.evaluation.results import as_json
     from smtnmt.experiment.curves.tables import format_curves
 
     analysis = curves(scores, **options)
-    write_out([json.dumps(analysis, indent=1, ensure_ascii=False) if form == "json" else format_curves(analysis)])
+    write_out([as_json(analysis) if form == "json" else format_curves(analysis)])

@@ -1,3 +1,5 @@
+"""`smtnmt data`: commands that look into a data file's corpora."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING
 

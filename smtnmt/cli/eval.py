@@ -1,8 +1,13 @@
+"""`smtnmt eval`: scores translations against references."""
+
+import sys
 from typing import Any
 
 import click
 
 from smtnmt.cli.shared import PATH, cache_option, threads_option, write_out
+
+_FORMATS = click.Choice(["text", "json", "csv", "latex", "markdown"])
 
 
 @click.command("eval")
@@ -16,13 +21,7 @@ from smtnmt.cli.shared import PATH, cache_option, threads_option, write_out
 @click.option("--paired-bs", is_flag=True, help="Add intervals, and p-values by the paired bootstrap.")
 @click.option("--paired-ar", is_flag=True, help="Add intervals, and p-values by approximate randomisation.")
 @click.option("--baseline", metavar="HYP", help="What the others are tested against.  [default: the first]")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "csv", "latex", "markdown"]),
-    default="text",
-    show_default=True,
-)
+@click.option("--format", "form", type=_FORMATS, default="text", show_default=True)
 @click.option(
     "--report", is_flag=False, flag_value="", metavar="[FILE]", help="Also write a web page.  [default: report.html]"
 )
@@ -38,11 +37,8 @@ def command(
     Files are plain text, SGM or WMT XML, and - is standard input. With --data, a folder is a model, or holds a file
     <test set>.<language> for each test set. The exit code is 1 if some outputs could not be scored.
     """
-    import sys
-
+    from smtnmt.api import evaluate, format_results
     from smtnmt.base.files import GivenPath
-    from smtnmt.evaluation.eval_tables import format_results
-    from smtnmt.experiment.evaluate import evaluate
 
     if paired_bs and paired_ar:
         raise click.UsageError("Choose one of --paired-bs and --paired-ar.")

@@ -1,3 +1,5 @@
+"""`smtnmt tokenize`: passes text through a model's text pipeline."""
+
 from pathlib import Path
 
 import click
@@ -12,13 +14,11 @@ from smtnmt.cli.shared import PATH, encoding_option, write_out
 @encoding_option
 def command(folder: Path, target: bool, undo: bool, encoding: str) -> None:
     """Pass standard input through a model's text pipeline."""
+    from smtnmt.api import load_tokeniser
     from smtnmt.base.files import STDIN, read_batches
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.model.manifest import SOURCE_PIPELINE, TARGET_PIPELINE, read_manifest
-    from smtnmt.text.pipeline import Pipeline
 
-    read_manifest(folder)
+    tokenise = load_tokeniser(folder, target, undo)
     protect_inputs([STDIN, folder], [STDOUT])
-    pipeline = Pipeline.load(folder / (TARGET_PIPELINE if target else SOURCE_PIPELINE))
     for lines in read_batches(STDIN, encoding):
-        write_out(pipeline.backward(lines) if undo else pipeline.forward(lines))
+        write_out(tokenise(lines))

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from smtnmt.evaluation.comparison import Comparison
+from smtnmt.evaluation.metric_names import MetricName
 from smtnmt.evaluation.metrics import metric
 from smtnmt.evaluation.words import sentence_length, words
 
@@ -18,7 +19,7 @@ _LENGTH_STARTS = (0, 5, 10, 15, 20, 30, 50)
 
 @dataclass(frozen=True)
 class Breakdown:
-    """Only of the groups that the reference has."""
+    """Scores by group of words or sentences, such as `5–9`. Groups that the reference lacks are left out."""
 
     groups: list[str]
     sizes: list[int]
@@ -66,8 +67,8 @@ def accuracy_by_frequency(comparison: Comparison, frequencies: Mapping[str, int]
     return _breakdown(_FREQUENCY_STARTS, by_group(everything), scores)
 
 
-def score_by_length(comparison: Comparison, name: str) -> Breakdown:
-    """The metric over the sentences whose reference has so many words."""
+def score_by_length(comparison: Comparison, name: MetricName) -> Breakdown:
+    """A metric's scores on sentences, grouped by the number of words in their reference."""
     groups = np.searchsorted(_LENGTH_STARTS, list(map(sentence_length, comparison.reference)), "right") - 1
     members = groups == np.arange(len(_LENGTH_STARTS))[:, None]
     scores = map(metric(name).scores, members @ comparison.statistics(name))
@@ -75,5 +76,6 @@ def score_by_length(comparison: Comparison, name: str) -> Breakdown:
 
 
 def unknown_rate(text: Sequence[str], frequencies: Mapping[str, int]) -> float:
+    """The share of the text's words that are not in `frequencies`."""
     found = words("\n".join(text))
     return sum(word not in frequencies for word in found) / max(1, len(found))

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import cast
 
 from smtnmt.evaluation import significance
-from smtnmt.evaluation.metric_names import DEFAULT_METRICS
+from smtnmt.evaluation.metric_names import DEFAULT_METRICS, MetricName
 from smtnmt.evaluation.metrics import References, Statistics, metric
+from smtnmt.evaluation.results import Scores
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """All texts are detokenised, and of one length."""
+    """The outputs of several systems and the references of one test set, detokenised and line for line."""
 
     outputs: Mapping[str, Sequence[str]]
     references: References
@@ -27,10 +28,11 @@ class Comparison:
 
     @property
     def reference(self) -> list[str]:
-        """The first that each sentence has."""
+        """The first reference of each sentence."""
         return [lines[0] for lines in self.alternatives]
 
-    def statistics(self, name: str) -> Statistics:
+    def statistics(self, name: MetricName) -> Statistics:
+        """A metric's counts by system and sentence, computed once."""
         if name not in self._statistics:
             formula = metric(name, self.language)
             self._statistics[name] = formula.statistics(list(self.outputs.values()), self.references, self.threads)
@@ -38,31 +40,26 @@ class Comparison:
 
     def scores(
         self,
-        metrics: Sequence[str] = DEFAULT_METRICS,
+        metrics: Sequence[MetricName] = DEFAULT_METRICS,
         test: significance.Test | None = None,
         baseline: str | None = None,
-    ) -> dict[str, dict[str, Any]]:
+    ) -> dict[str, Scores]:
         """Each system's entry for `results.json`. A `test` adds intervals, and p-values if the baseline is here."""
-        entries: dict[str, dict[str, Any]] = {system: dict.fromkeys(metrics) for system in self.outputs}
-
-        def record(section: str, name: str, values: Sequence[object], but: str | None = None) -> None:
-            for (system, entry), value in zip(entries.items(), values, strict=True):
-                if system != but:
-                    entry.setdefault(section, {})[name] = value
-
+        # The scores come first among the keys.
+        entries = {system: cast("Scores", dict.fromkeys(metrics) | {"signatures": {}}) for system in self.outputs}
         sampling = {"bs": significance.SAMPLES["bs"], test: significance.SAMPLES[test]} if test else {}
         for name in metrics:
             formula, statistics = metric(name, self.language), self.statistics(name)
             # In the order of the sentences, as sacreBLEU sums: TER's lengths may be fractions.
             scores = formula.scores(statistics.cumsum(axis=1)[:, -1])
-            for entry, score in zip(entries.values(), scores, strict=True):
-                entry[name] = score
             signature = formula.signature(self.references, **sampling, seed=significance.SEED if test else None)
-            record("signatures", name, [signature] * len(scores))
+            for entry, score in zip(entries.values(), scores, strict=True):
+                entry[name], entry["signatures"][name] = score, signature
             if test is None:
                 continue
             resampled = significance.bootstrap(formula, statistics)
-            record("intervals", name, list(map(significance.interval, resampled)))
+            for entry, samples in zip(entries.values(), resampled, strict=True):
+                entry.setdefault("intervals", {})[name] = significance.interval(samples)
             if baseline in entries:
                 row = list(entries).index(baseline)
                 p_values = (
@@ -70,5 +67,7 @@ class Comparison:
                     if test == "bs"
                     else significance.randomisation_p_values(formula, statistics, scores, row)
                 )
-                record("p_values", name, p_values, but=baseline)
+                for (system, entry), p_value in zip(entries.items(), p_values, strict=True):
+                    if system != baseline:
+                        entry.setdefault("p_values", {})[name] = p_value
         return entries

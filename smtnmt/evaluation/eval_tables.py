@@ -2,13 +2,11 @@
 
 import csv
 import io
-import json
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from smtnmt.base.errors import SmtnmtError
 from smtnmt.evaluation.metric_names import TITLES
+from smtnmt.evaluation.results import EvalResults, Scores, as_json
 from smtnmt.evaluation.run_tables import aligned
 
 _DETAILS = ("low", "high", "p", "signature")
@@ -28,24 +26,12 @@ _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
 }
 
 
-def format_results(results: Mapping[str, Any], form: str = "text") -> str:
-    """What `evaluate` returned, as `text`, `json`, `csv`, `markdown` or `latex`. The last line has no end."""
-    writers = {"text": _text, "json": _json, "csv": _csv, "markdown": _markdown, "latex": _latex}
-    if form not in writers:
-        raise SmtnmtError(f"There is no format {form}. Choose among: {', '.join(writers)}.")
-    return writers[form](results)
-
-
-def _entries(results: Mapping[str, Any]) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+def _entries(results: EvalResults) -> Iterator[tuple[str, str, Scores]]:
     for system, found in results["systems"].items():
         yield from ((system, test, entry) for test, entry in found["scores"].items())
 
 
-def _json(results: Mapping[str, Any]) -> str:
-    return json.dumps(results, indent=1, ensure_ascii=False)
-
-
-def _csv(results: Mapping[str, Any]) -> str:
+def _csv(results: EvalResults) -> str:
     def inert(text: str) -> str:
         return f"'{text}" if re.match(r"[\t\r]|\s*[=+\-@]", text) else text
 
@@ -62,12 +48,14 @@ def _csv(results: Mapping[str, Any]) -> str:
     return file.getvalue().removesuffix("\n")
 
 
-def _rows(results: Mapping[str, Any]) -> list[list[str]]:
+def _rows(results: EvalResults) -> list[list[str]]:
     """For people: rounded, and a test set at a time."""
     entries = list(_entries(results))
     places = {test: place for place, test in enumerate(dict.fromkeys(test for _, test, _ in entries))}
     metrics, paired = list(entries[0][2]["signatures"]), "baseline" in results
-    rows = [["System", "Test set", *(title for metric in metrics for title in [TITLES[metric], "p"][: 1 + paired])]]
+    rows = [["System", "Test set"]]
+    for metric in metrics:
+        rows[0] += [TITLES[metric], "p"] if paired else [TITLES[metric]]
     if sets := results.get("sets"):
         rows[0].append("Lines")
     for system, test, entry in sorted(entries, key=lambda found: places[found[1]]):
@@ -84,7 +72,7 @@ def _rows(results: Mapping[str, Any]) -> list[list[str]]:
     return rows
 
 
-def _notes(results: Mapping[str, Any]) -> list[str]:
+def _notes(results: EvalResults) -> list[str]:
     signatures = dict.fromkeys(pair for _, _, entry in _entries(results) for pair in entry["signatures"].items())
     notes = [f"{TITLES[metric]}: {signature}" for metric, signature in signatures]
     if any(metric == "ter" for metric, _ in signatures):
@@ -95,11 +83,11 @@ def _notes(results: Mapping[str, Any]) -> list[str]:
     return notes
 
 
-def _text(results: Mapping[str, Any]) -> str:
+def _text(results: EvalResults) -> str:
     return "\n".join([aligned(_rows(results), labels=2), "", *_notes(results)])
 
 
-def _markdown(results: Mapping[str, Any]) -> str:
+def _markdown(results: EvalResults) -> str:
     def escape(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
@@ -109,10 +97,13 @@ def _markdown(results: Mapping[str, Any]) -> str:
     return "\n".join([*table, "", *(f"- {escape(note)}" for note in _notes(results))])
 
 
-def _latex(results: Mapping[str, Any]) -> str:
+def _latex(results: EvalResults) -> str:
     escapes = str.maketrans(_LATEX)
     rows = _rows(results)
     head, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in rows)
     start = rf"\begin{{tabular}}{{ll{'r' * (len(rows[0]) - 2)}}}"
     notes = (f"% {note}" for note in _notes(results))
     return "\n".join([start, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", *notes])
+
+
+WRITERS = {"text": _text, "json": as_json, "csv": _csv, "markdown": _markdown, "latex": _latex}

@@ -31,6 +31,7 @@ def literal(text: str) -> str:
 
 
 def line_chart(lines: Mapping[str, Line], across: str, up: str, doubtful: Collection[int] = ()) -> Figure:
+    """A figure of named lines with a legend. `across` and `up` label its axes."""
     figure = Figure(figsize=(5.2, 3.1), layout="constrained")
     add_legend(figure, draw_lines(figure.subplots(), lines, across, up, doubtful))
     return figure
@@ -73,6 +74,7 @@ def add_legend(figure: Figure, drawn: Mapping[str, Line2D]) -> None:
 
 
 def label_axes(axes: Axes, across: str, up: str) -> None:
+    """Labels the axes, and gives them the style of all our charts."""
     axes.set_xlabel(literal(across), fontsize=9)
     axes.set_ylabel(literal(up), fontsize=9)
     axes.tick_params(labelsize=8)
@@ -82,7 +84,7 @@ def label_axes(axes: Axes, across: str, up: str) -> None:
 
 
 def render(figure: Figure, form: str) -> bytes:
-    """As `svg` or `png`. The same figure gives the same bytes."""
+    """The figure as an `svg` or `png` file. The same figure gives the same bytes."""
     file = io.BytesIO()
     style: Any = {"svg.fonttype": "none", "svg.hashsalt": "smtnmt"}
     with matplotlib.rc_context(style), warnings.catch_warnings():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from itertools import accumulate
 from os.path import join
 from pathlib import Path
@@ -22,7 +23,10 @@ def _prefixes(name: str) -> list[str]:
 
 
 class Naming:
-    """A file belongs to the test set whose own file name starts most like its own, counting parts between dots."""
+    """Matches the files of folders to test sets by their names.
+
+    A file belongs to the test set whose own file name starts most like its own, counting parts between dots.
+    """
 
     def __init__(self, names: Mapping[str, str], whole: bool) -> None:
         """`names` has each test set's file name. With `whole`, a file's name must start with all of it."""
@@ -33,7 +37,7 @@ class Naming:
         for test, name in names.items():
             for prefix in _prefixes(name):
                 self._by_prefix[prefix].append(test)
-        self._listings: dict[str, dict[str, list[str]]] = {}
+        self._files = cache(self._list_files)  # Each folder is listed only once.
 
     def _owner(self, name: str) -> str | None:
         if name in self._by_name:
@@ -43,20 +47,20 @@ class Naming:
                 return tests[0] if len(tests) == 1 and (not self._whole or prefix in self._by_name) else None
         return None
 
-    def _files(self, folder: str) -> dict[str, list[str]]:
-        """A folder's files by test set. It is listed only once."""
-        if folder not in self._listings:
-            files = defaultdict(list)
-            for file in entries(folder):
-                if (test := self._owner(Path(file).name)) is not None:
-                    files[test].append(file)
-            self._listings[folder] = files
-        return self._listings[folder]
+    def _list_files(self, folder: str) -> dict[str, list[str]]:
+        """A folder's files by test set."""
+        files = defaultdict(list)
+        for file in entries(folder):
+            if (test := self._owner(Path(file).name)) is not None:
+                files[test].append(file)
+        return files
 
     def has_any(self, folder: str) -> bool:
+        """Whether the folder has a file for any test set."""
         return bool(self._files(folder))
 
     def file_for(self, test: str, folder: str) -> str:
+        """The folder's one file for that test set. Raises if there is none, or several."""
         found = self._files(folder).get(test, [])
         found = [file for file in found if Path(file).name == self.names[test]] or found
         if len(found) > 1:

@@ -1,12 +1,10 @@
 """sacreBLEU's metrics with its defaults for a language, as statistics of each sentence, whose sums give any score.
 
-The tokeniser, the formulas and the signatures are sacreBLEU's own. Only the counting of n-grams is ours. Some of the
-formulas are private methods, so tests/evaluation/test_metrics.py holds every result to sacreBLEU's public ones.
+The tokenisers, the formulas and the signatures are sacreBLEU's own. Only the counting of n-grams is ours.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,29 +12,38 @@ import sacrebleu
 from numpy.typing import NDArray
 
 from smtnmt import _core
+from smtnmt.evaluation.metric_names import MetricName
 from smtnmt.text.languages import primary_language
 from smtnmt.text.transform import TokenCache
 
 type Statistics = NDArray[np.float64]
-"""By system, sentence and statistic."""
+"""Counts, indexed by system, sentence and statistic."""
 
 type Texts = Sequence[Sequence[str]]
 type References = Sequence[Sequence[str | None]]
-"""One text for each translator. None stands where one left a sentence out."""
+"""The references of a test set, one text for each translator. None stands for a sentence that one left out."""
 
 
 class Metric(ABC):
+    """A metric whose score follows from sums over sentences, so that any sample of them is quick to score."""
+
     def __init__(self, formula: Any) -> None:
         self._formula = formula
+        # Our only use of sacreBLEU's private methods: it has no public way to score statistics that were counted
+        # elsewhere, or to split words as chrF++ does. tests/evaluation/test_metrics.py holds us to its public results.
+        self._score_of_sums = formula._compute_score_from_stats
+        self._split_punctuation = sacrebleu.CHRF()._remove_punctuation
 
     @abstractmethod
-    def statistics(self, outputs: Texts, references: References, threads: int) -> Statistics: ...
+    def statistics(self, outputs: Texts, references: References, threads: int) -> Statistics:
+        """The counts of each output's sentences, in the order in which sacreBLEU keeps them."""
 
     def scores(self, sums: NDArray[np.float64]) -> list[float]:
         """The score of each row of summed statistics."""
-        return [self._formula._compute_score_from_stats(row).score for row in sums.tolist()]
+        return [self._score_of_sums(row).score for row in sums.tolist()]
 
     def signature(self, references: References, **test: object) -> str:
+        """sacreBLEU's description of the settings, with those of a significance `test`."""
         counts = {len(sentence) - sentence.count(None) for sentence in zip(*references, strict=True)}
         self._formula.num_refs = counts.pop() if len(counts) == 1 else -1
         signature = self._formula.get_signature()
@@ -55,7 +62,7 @@ def _match(
 
 
 class Bleu(Metric):
-    """With sacreBLEU's tokeniser for the target language, or with `13a` if that one is not installed."""
+    """BLEU, with sacreBLEU's tokeniser for the target language, or with `13a` if that one is not installed."""
 
     def __init__(self, language: str = "") -> None:
         self.missing_extra = ""  # Of sacreBLEU, which would bring the language's tokeniser.
@@ -85,9 +92,11 @@ class Bleu(Metric):
 
 
 class Chrf(Metric):
+    """chrF, the F-score of character n-grams. With a `word_order` of 2 it is chrF++, which counts words too."""
+
     def __init__(self, word_order: int = 0) -> None:
         super().__init__(sacrebleu.CHRF(word_order=word_order))
-        self._words = TokenCache(lambda word: " ".join(self._formula._remove_punctuation(word)))
+        self._words = TokenCache(lambda word: " ".join(self._split_punctuation(word)))
 
     def statistics(self, outputs: Texts, references: References, threads: int) -> Statistics:
         each = np.array([self._against([line or "" for line in text], outputs, threads) for text in references])
@@ -112,14 +121,14 @@ class Chrf(Metric):
 
 
 def _edits(case: tuple[str, tuple[str | None, ...]]) -> list[float]:
+    """TER's statistics of one sentence: the number of edits, and the mean length of the references."""
     output, references = case
-    formula: Any = sacrebleu.TER()
-    [statistics] = formula._extract_corpus_statistics([output], [[reference] for reference in references])
-    return list(statistics)
+    found = sacrebleu.TER().sentence_score(output, [reference for reference in references if reference is not None])
+    return [found.num_edits, found.ref_length]
 
 
 class Ter(Metric):
-    """sacreBLEU's search for shifts is Python, so it gets processes, and each distinct sentence once."""
+    """The translation edit rate. sacreBLEU's search is slow, so processes share the distinct sentences."""
 
     def __init__(self) -> None:
         super().__init__(sacrebleu.TER())
@@ -134,7 +143,8 @@ class Ter(Metric):
         return np.array([[edits[case] for case in row] for row in rows], float)
 
 
-def metric(name: str, language: str = "") -> Metric:
-    kinds: dict[str, Any] = {"bleu": partial(Bleu, language), "chrf": Chrf, "chrf++": partial(Chrf, 2), "ter": Ter}
-    chosen: Metric = kinds[name]()
-    return chosen
+def metric(name: MetricName, language: str = "") -> Metric:
+    """The metric of that name, for references in `language`."""
+    if name in ("chrf", "chrf++"):
+        return Chrf(word_order=2 if name == "chrf++" else 0)
+    return Bleu(language) if name == "bleu" else Ter()

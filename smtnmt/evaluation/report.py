@@ -1,8 +1,8 @@
 """`report.html`: one file that needs no network."""
 
 from base64 import b64encode
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import jinja2
@@ -13,70 +13,59 @@ from smtnmt.evaluation.comparison import Comparison
 from smtnmt.evaluation.figures import Line, line_chart, printable, render
 from smtnmt.evaluation.metric_names import TITLES
 from smtnmt.evaluation.metrics import metric
+from smtnmt.evaluation.results import EvalResults, PairResults, Scores, SystemResults
 from smtnmt.evaluation.run_tables import expansion_rows, notes, path_rows, published_tests, stage_rows
 from smtnmt.evaluation.words import copy_rate, count_words
-from smtnmt.experiment.curves import tables
 
 MOST_SENTENCES = 20_000  # Shown of one test set.
 SMALLEST_FIRM_GROUP = 10  # Of words or sentences. The score of fewer is mostly chance.
 
-_CURVES: dict[str, tuple[str, str, Callable[[Any], Any]]] = {
-    "tuning_bleu": ("Tuning round", "BLEU on the tuning set, over tokens", lambda curve: (range(len(curve)), curve)),
-    "validation_loss": ("Update", "Loss on the tuning set", lambda curve: tuple(zip(*curve, strict=True))),
-}
+type StepFigures = tuple[str, float, int]
+"""A step's label, seconds and peak memory in bytes."""
+
+
+def render_page(title: str, warnings: Sequence[str], steps: Sequence[StepFigures], **sections: object) -> str:
+    """Fills in templates/report.html. It leaves out those of `analyses`, `curves` and `study` that are not given."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("smtnmt.evaluation"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    sections = dict.fromkeys(["analyses", "curves", "study"]) | sections
+    template = environment.get_template("report.html")
+    return printable(template.render(sections, title=title, warnings=warnings, steps=steps))
 
 
 @dataclass(frozen=True)
 class Report:
-    title: str
-    results: Mapping[str, Any]  # In the form of `results.json`.
-    comparisons: Mapping[str, Comparison] = field(default_factory=dict)  # By test set.
-    tested: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # Their scores with intervals and p-values.
-    frequencies: tuple[Mapping[str, int], Mapping[str, int]] | None = None  # Of source and target words in training.
-    steps: Sequence[tuple[str, float, int]] = ()  # Label, seconds, bytes.
-    warnings: Sequence[str] = ()
-    figures: Mapping[str, Mapping[str, Figure]] = field(default_factory=dict)  # Of a study, by test set.
+    """The page that compares systems, of `smtnmt run` and `smtnmt eval`."""
 
-    def html(self) -> str:
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader("smtnmt.evaluation"),
-            autoescape=True,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            undefined=jinja2.StrictUndefined,
-        )
-        environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-        parts = self._study() if self.figures else self._systems()
-        absent = dict.fromkeys(["analyses", "curves", "study"])
-        template = environment.get_template("report.html")
-        return printable(template.render(absent | parts, report=self, results=self.results))
+    results: PairResults | EvalResults
+    baseline: str
+    comparisons: Mapping[str, Comparison]  # By test set.
+    tested: Mapping[str, Mapping[str, Scores]]  # By test set and system, with intervals and p-values.
+    frequencies: tuple[Mapping[str, int], Mapping[str, int]] | None  # Of source and target words in training.
 
-    def _study(self) -> dict[str, Any]:
-        tests = [
-            {
-                "name": test,
-                "problems": found["problems"],
-                "tables": tables.tables(found, self.results.get("paper", {})),
-                "figures": {name: _embedded(figure) for name, figure in self.figures[test].items()},
-            }
-            for test, found in tables.by_test(self.results).items()
-        ]
-        return {"study": tests, "join": "join" in self.results and tables.join_rows(self.results["join"])}
-
-    def _systems(self) -> dict[str, Any]:
-        return {
+    def html(self, title: str, warnings: Sequence[str], steps: Sequence[StepFigures] = ()) -> str:
+        systems = self.results["systems"]
+        run = self.results if "recipe" in self.results else None
+        sections = {
             "titles": TITLES,
-            "published": published_tests(self.results),
-            "paper_note": " ".join(notes(self.results)),
-            "further": [rows for table in (stage_rows, path_rows, expansion_rows) if (rows := table(self.results))],
+            "published": published_tests(run) if run else [],
+            "paper_note": " ".join(notes(run)) if run else "",
+            "further": [rows for table in (stage_rows, path_rows, expansion_rows) if run and (rows := table(run))],
             "analyses": [self._analyse(name, comparison) for name, comparison in self.comparisons.items()],
-            "curves": self._curves(),
+            "curves": _training_charts(systems),
             "sentences": {
-                "systems": list(map(printable, self.results["systems"])),
-                "tests": [_sentences(name, each, self.results["systems"]) for name, each in self.comparisons.items()],
+                "systems": list(map(printable, systems)),
+                "tests": [_sentences(name, comparison, systems) for name, comparison in self.comparisons.items()],
             },
             "smallest_group": SMALLEST_FIRM_GROUP,
         }
+        return render_page(title, warnings, steps, report=self, results=self.results, **sections)
 
     def _analyse(self, name: str, comparison: Comparison) -> dict[str, Any]:
         references = (line for lines in comparison.alternatives for line in lines)
@@ -103,22 +92,29 @@ class Report:
         small = [at for at, size in enumerate(found.sizes) if size < SMALLEST_FIRM_GROUP]
         return _chart(lines, f"{across} (number of {unit})", up, small) | {"numbers": found, "across": across}
 
-    def _curves(self) -> list[dict[str, Any]]:
-        charts = []
-        for key, (across, up, line) in _CURVES.items():
-            systems = self.results["systems"]
-            if any(system.get(key) for system in systems.values()):
-                lines = {name: line(system[key]) if system.get(key) else ((), ()) for name, system in systems.items()}
-                charts.append(_chart(lines, across, up))
-        return charts
+
+def _training_charts(systems: Mapping[str, SystemResults]) -> list[dict[str, Any]]:
+    """How the phrase-based systems' tuning and the neural systems' training went."""
+    rounds = {name: list(enumerate(system.get("tuning_bleu", ()))) for name, system in systems.items()}
+    losses = {name: system.get("validation_loss", ()) for name, system in systems.items()}
+    charts = (
+        (rounds, "Tuning round", "BLEU on the tuning set, over tokens"),
+        (losses, "Update", "Loss on the tuning set"),
+    )
+    return [
+        _chart({name: ([x for x, _ in each], [y for _, y in each]) for name, each in points.items()}, across, up)
+        for points, across, up in charts
+        if any(points.values())
+    ]
 
 
-def _embedded(figure: Figure) -> str:
+def embedded(figure: Figure) -> str:
+    """The figure as SVG in base64, for a data URL."""
     return b64encode(render(figure, "svg")).decode()
 
 
 def _chart(lines: Mapping[str, Line], across: str, up: str, doubtful: Collection[int] = ()) -> dict[str, Any]:
-    return {"svg": _embedded(line_chart(lines, across, up, doubtful)), "across": across, "up": up}
+    return {"svg": embedded(line_chart(lines, across, up, doubtful)), "across": across, "up": up}
 
 
 def _sentences(name: str, comparison: Comparison, systems: Collection[str]) -> dict[str, Any]:

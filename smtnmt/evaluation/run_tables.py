@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from smtnmt.evaluation.metric_names import DEFAULT_METRICS, TITLES
+from smtnmt.evaluation.results import PairResults, Scores
+
+type Rows = list[list[str]]
 
 
-def aligned(rows: list[list[str]], labels: int = 1) -> str:
-    """The first `labels` columns keep to the left, and the others to the right."""
+def aligned(rows: Rows, labels: int = 1) -> str:
+    """Rows as text in columns. The first `labels` columns keep to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "   ".join(
@@ -17,13 +20,13 @@ def aligned(rows: list[list[str]], labels: int = 1) -> str:
     )
 
 
-def published_tests(results: Mapping[str, Any]) -> list[str]:
+def published_tests(results: PairResults) -> list[str]:
     """The paper's test sets on which it scores any of these systems."""
     figures = results.get("paper", {}).get("bleu", {})
     return list(dict.fromkeys(test for name in results["systems"] for test in figures.get(name, ())))
 
 
-def notes(results: Mapping[str, Any]) -> list[str]:
+def notes(results: PairResults) -> list[str]:
     """What a reader must know before comparing a run's scores with others."""
     found = []
     if names := [name for name, system in results["systems"].items() if system.get("trained_on_dev")]:
@@ -35,8 +38,8 @@ def notes(results: Mapping[str, Any]) -> list[str]:
     return found
 
 
-def format_scores(results: Mapping[str, Any]) -> str:
-    """A row for each system and a column for each test set, in the tables of a paper if there is one."""
+def format_scores(results: PairResults) -> str:
+    """A run's scores as text: a row for each system and a column for each test set, in a paper's tables if any."""
     systems, paper = results["systems"], results.get("paper", {})
     floor, *trained = systems
     tables = {title: [name for name in names if name in systems] for title, names in paper.get("tables", {}).items()}
@@ -59,8 +62,8 @@ def format_scores(results: Mapping[str, Any]) -> str:
     return "\n\n".join([*parts, "\n".join([*footer, *notes(results)])])
 
 
-def _score_rows(results: Mapping[str, Any], names: list[str]) -> list[list[str]]:
-    def cell(entry: Mapping[str, Any]) -> str:
+def _score_rows(results: PairResults, names: list[str]) -> Rows:
+    def cell(entry: Scores) -> str:
         spreads = {metric: f" ± {spread:.2f}" for metric, spread in entry.get("spread", {}).items()}
         return " / ".join(f"{entry[metric]:5.2f}{spreads.get(metric, '')}" for metric in DEFAULT_METRICS)
 
@@ -77,15 +80,15 @@ def _score_rows(results: Mapping[str, Any], names: list[str]) -> list[list[str]]
     return rows
 
 
-def stage_rows(results: Mapping[str, Any]) -> list[list[str]]:
+def stage_rows(results: PairResults) -> Rows:
     """The systems that are built in stages, with the scores of each."""
     names = [name for name, system in results["systems"].items() if "stages" in system]
     return _score_rows(results, names) if names else []
 
 
-def path_rows(results: Mapping[str, Any]) -> list[list[str]]:
+def path_rows(results: PairResults) -> Rows:
     """How often each path of a multiway system gave the translation."""
-    rows: list[list[str]] = []
+    rows: Rows = []
     for name, system in results["systems"].items():
         shares = system.get("paths", {})
         rows = rows or ([["Lines, %", *shares]] if shares else [])
@@ -94,12 +97,13 @@ def path_rows(results: Mapping[str, Any]) -> list[list[str]]:
     return rows
 
 
-def expansion_rows(results: Mapping[str, Any]) -> list[list[str]]:
+def expansion_rows(results: PairResults) -> Rows:
+    """How much longer BPE makes each corpus, by system."""
     columns = {name: system["expansion"] for name, system in results["systems"].items() if "expansion" in system}
     if not columns:
         return []
     texts = {name: {corpus: f"{share:.2f}" for corpus, share in column.items()} for name, column in columns.items()}
-    if published := (results.get("paper") or {}).get("expansion"):
+    if published := results.get("paper", {}).get("expansion"):
         texts["paper's"] = published
     corpora = dict.fromkeys(corpus for column in texts.values() for corpus in column)
     rows = [[corpus, *(column.get(corpus, "") for column in texts.values())] for corpus in corpora]
@@ -107,6 +111,8 @@ def expansion_rows(results: Mapping[str, Any]) -> list[list[str]]:
 
 
 def format_audit(audit: Mapping[str, Any]) -> str:
+    """An audit as two tables: the training corpora, and the dev and test sets."""
+
     def share(count: int, text: Mapping[str, Any]) -> str:
         return f"{count:,} ({count / text['lines']:.1%})" if count else "0"
 

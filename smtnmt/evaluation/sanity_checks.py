@@ -1,10 +1,10 @@
-"""What makes a score misleading, although it can be computed."""
+"""Warnings about texts whose scores can be computed, but would mislead."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from unicodedata import is_normalized
 
-from smtnmt.evaluation.metric_names import TITLES
+from smtnmt.evaluation.metric_names import TITLES, MetricName
 from smtnmt.evaluation.metrics import Bleu
 from smtnmt.evaluation.words import HAN_AND_KANA, copy_rate, words
 
@@ -16,7 +16,7 @@ _UNSPACED = re.compile(f"[{HAN_AND_KANA}\u0e00-\u109f\u1780-\u17ff]{{3}}")
 
 
 def about_text(lines: Sequence[str | None]) -> Iterator[str]:
-    """For a reference or an output."""
+    """Warnings about a reference or an output with empty lines, decomposed letters or tokenised text."""
     present = [line for line in lines if line is not None]
     if empty := [number for number, line in enumerate(lines, 1) if line is not None and not line.strip()]:
         yield f"{len(empty):,} lines are empty, first line {empty[0]}. They are scored as they are."
@@ -26,8 +26,8 @@ def about_text(lines: Sequence[str | None]) -> Iterator[str]:
         yield f"{spaced:,} lines end in a space and a full stop. Scores are comparable only on detokenised text."
 
 
-def about_tokenising(reference: Sequence[str], language: str, metrics: Collection[str]) -> Iterator[str]:
-    """For metrics that count words, where their tokeniser cannot find those of the reference."""
+def about_tokenising(reference: Sequence[str], language: str, metrics: Collection[MetricName]) -> Iterator[str]:
+    """Warnings about metrics that count words, where their tokeniser cannot find those of the reference."""
     bleu = Bleu(language)
     if "bleu" in metrics and bleu.missing_extra:
         yield (
@@ -45,7 +45,7 @@ def about_tokenising(reference: Sequence[str], language: str, metrics: Collectio
 
 
 def about_copying(output: Sequence[str], source: Sequence[str], reference: Sequence[str]) -> Iterator[str]:
-    """Related languages share words, so an output is held against what the reference itself shares."""
+    """Warnings about an output that copies its source much more than the reference does."""
 
     def holds(line: str, original: list[str]) -> bool:
         found = words(line)

@@ -20,7 +20,7 @@ type _Scores = NDArray[np.float64]
 
 
 def _weighted_sums(statistics: Statistics, samples: int, draw: Callable[[int], NDArray[np.generic]]) -> Statistics:
-    """By system, sample and statistic. `draw` gives that many further samples."""
+    """The summed statistics of each system on each sample. `draw` gives the weights of so many more samples."""
     systems, sentences, width = statistics.shape
     columns = statistics.transpose(1, 0, 2).reshape(sentences, -1)
     # NumPy draws bits 32 at a time, so only such blocks continue one stream.
@@ -52,12 +52,13 @@ def _p_value(by_chance: _Scores, observed: float) -> float:
 
 
 def bootstrap_p_values(resampled: _Scores, scores: list[float], baseline: int) -> list[float]:
+    """The paired bootstrap's p-value for each system's difference from the one in row `baseline`."""
     gaps = np.abs(resampled - resampled[baseline])
     return [_p_value(gap - gap.mean(), score - scores[baseline]) for gap, score in zip(gaps, scores, strict=True)]
 
 
 def randomisation_p_values(metric: Metric, statistics: Statistics, scores: list[float], baseline: int) -> list[float]:
-    """Each trial swaps a random half of the sentences between a system and the baseline."""
+    """The p-values of approximate randomisation, whose trials swap random sentences with the baseline's."""
     generator, sentences = np.random.default_rng(SEED), statistics.shape[1]
     moved = _weighted_sums(
         statistics[baseline] - statistics,

@@ -19,6 +19,7 @@ def sentence_length(line: str) -> int:
 
 
 def count_words(blocks: Iterable[str]) -> Counter[str]:
+    """How often each word occurs in blocks of text."""
     chunks: Counter[str] = Counter()
     for block in blocks:
         chunks.update(block.split())

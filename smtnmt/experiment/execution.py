@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.gpus import VISIBLE, visible_gpus
@@ -13,10 +12,9 @@ from smtnmt.engine import Output, Reporter, Results, Step, Store, run_steps, std
 from smtnmt.engine.site import Site
 from smtnmt.recipe.loading import load_settings
 
-Executor = Literal["local", "slurm"]
-
 
 def load_site(executor: str, site: Path | None) -> Site | None:
+    """The settings of the cluster to run on, or None for this machine."""
     if executor not in ("local", "slurm"):
         raise RecipeError(f"There is no executor {executor}. Choose local or slurm.")
     if executor == "local":
@@ -28,6 +26,8 @@ def load_site(executor: str, site: Path | None) -> Site | None:
 
 @dataclass(frozen=True)
 class Execution:
+    """Builds steps into a store, on this machine or on a cluster's `site`, and reports on stderr."""
+
     store: Store
     resources: Resources
     site: Site | None = None
@@ -45,10 +45,11 @@ class Execution:
             )
 
     def here(self, targets: Iterable[Step | Output]) -> Results:
-        """On this machine, and in silence, so that a faulty file gives one message."""
+        """Builds the targets on this machine and in silence, so that a faulty file gives one message."""
         return run_steps(targets, self.store, self.resources)
 
     def build(self, targets: Iterable[Step | Output], keep_going: bool = False) -> Results:
+        """Builds the targets and shows the progress. With `keep_going` a failure stops only what depends on it."""
         reporter = Reporter if self.quiet else stderr_reporter
         if self.site is None:
             return run_steps(targets, self.store, self.resources, reporter(), keep_going)

@@ -1,11 +1,10 @@
-"""One recipe, checked and expanded into steps: what all kinds have in common."""
+"""A job is one recipe, checked and expanded into steps. This is what the jobs of pairs and of studies share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from smtnmt.base.gpus import cublas_warning, visible_gpus
 from smtnmt.base.machine import Resources
@@ -14,14 +13,14 @@ from smtnmt.engine import File, Output, PlannedStep, Results, Step, Store, plan,
 from smtnmt.engine.ledger import upgrade_ledgers
 from smtnmt.engine.publishing import FRESH
 from smtnmt.engine.step import in_order, upstream
-from smtnmt.experiment.curves.report import RESULTS
+from smtnmt.evaluation.results import PairResults, RunHeading, StudyResults
 from smtnmt.experiment.execution import Execution
 from smtnmt.experiment.forecast import forecast
 from smtnmt.experiment.graph.system import System
 from smtnmt.nmt.backend import find_trainer
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 from smtnmt.steps.nmt import TrainNetwork
-from smtnmt.steps.report import REPORT
+from smtnmt.steps.report import REPORT, RESULTS
 from smtnmt.steps.sources import ReadFiles
 
 RESULTS_FORMAT = 1
@@ -29,20 +28,20 @@ RESULTS_FORMAT = 1
 
 @dataclass(frozen=True)
 class Job(ABC):
+    """A recipe's systems, ready to be planned or built into the folder `out`."""
+
     name: str
     size: str
     out: Path
     systems: Mapping[str, Mapping[int, System]]  # By name and seed.
 
     @abstractmethod
-    def targets(self) -> list[Output]: ...
+    def targets(self) -> list[Output]:
+        """All that must be built for the results."""
 
     @abstractmethod
-    def execute(self, execution: Execution) -> dict[str, Any]:
+    def execute(self, execution: Execution) -> PairResults | StudyResults:
         """Writes the folder of results, and returns the content of `results.json`."""
-
-    @abstractmethod
-    def format(self, results: Mapping[str, Any]) -> str: ...
 
     @abstractmethod
     def _files(self) -> dict[str, Output]:
@@ -57,12 +56,13 @@ class Job(ABC):
         return in_order(self.targets())
 
     def plan(self, execution: Execution) -> list[PlannedStep]:
+        """Checks the user's files, and says which steps are cached and why the others would run."""
         check_files(self.steps, execution.store, execution.resources)
         execution.tell(*self._notes(None, execution))
         return plan(self.steps, execution.store)
 
     def _notes(self, words: int | None, execution: Execution) -> list[str]:
-        """What to know before training."""
+        """What the user should know before training on so many target `words`."""
         site = execution.site
         threads = site.cpus * site.max_jobs if site else execution.resources.threads
         if not (site.gpus if site else visible_gpus()):
@@ -71,6 +71,7 @@ class Job(ABC):
         return [warning] if warning else []
 
     def _start(self, execution: Execution) -> None:
+        """Does all that can fail early: guards the inputs, reads the user's files and installs trainers."""
         names = [*self._files(), RESULTS, REPORT]
         protect_inputs(self._inputs, (self.out / f"{name}{ending}" for name in names for ending in ("", FRESH)))
         self.out.mkdir(parents=True, exist_ok=True)
@@ -81,10 +82,10 @@ class Job(ABC):
             if isinstance(step, TrainNetwork) and not step.own_build:
                 find_trainer(step.trainer).install(execution.tell)
 
-    def _heading(self) -> dict[str, Any]:
-        heading = {"format": RESULTS_FORMAT, "recipe": self.name, "size": self.size}
+    def _heading(self) -> RunHeading:
+        heading = RunHeading(format=RESULTS_FORMAT, recipe=self.name, size=self.size)
         seeds = max(self.systems.values(), key=len)
-        return heading | {"seeds": list(seeds)} if len(seeds) > 1 else heading
+        return {**heading, "seeds": list(seeds)} if len(seeds) > 1 else heading
 
     def _publish(self, files: Mapping[str, Output], results: Results) -> None:
         destinations = {self.out / name: output for name, output in files.items()}
@@ -107,6 +108,7 @@ def check_files(steps: Iterable[Step], store: Store, resources: Resources) -> No
 
 
 def step_figures(results: Results) -> tuple[tuple[str, float, int], ...]:
+    """Each step's label, seconds and peak memory, for the report."""
     return tuple(sorted((step.label, step.seconds, step.peak_memory) for step in results.steps))
 
 

@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from smtnmt.base.files import write_lines
 from smtnmt.corpus.audit import findings
 from smtnmt.corpus.parallel import count_lines
 from smtnmt.engine import Output, Results, publish
-from smtnmt.evaluation.run_tables import format_audit, format_scores
+from smtnmt.evaluation.results import PairResults, as_json
+from smtnmt.evaluation.run_tables import format_audit
 from smtnmt.experiment.execution import Execution
 from smtnmt.experiment.graph.data import Data, word_frequencies
 from smtnmt.experiment.job import Job, files_of, step_figures
@@ -18,11 +18,13 @@ from smtnmt.experiment.summary import figures_of, summarise
 from smtnmt.recipe.names import COPY, HELD_OUT_FOLDER
 from smtnmt.recipe.schema import Paper
 from smtnmt.recipe.sweeps import Variant
-from smtnmt.steps.report import REPORT, WriteReport
+from smtnmt.steps.report import REPORT, RESULTS, WriteReport
 
 
 @dataclass(frozen=True)
 class PairJob(Job):
+    """Trains and scores systems for one language pair, and writes their results and report."""
+
     data: Data
     variants: Mapping[str, Variant]  # Of all systems but `copy`.
     paper: Paper | None
@@ -31,7 +33,7 @@ class PairJob(Job):
         figures = [output for by_seed in self.systems.values() for output in figures_of(by_seed)]
         return [*figures, *self._frequencies, *self._files().values()]
 
-    def execute(self, execution: Execution) -> dict[str, Any]:
+    def execute(self, execution: Execution) -> PairResults:
         self._start(execution)
         audits = [system.details["audit"] for name in self.variants for system in self.systems[name].values()]
         audited, words = execution.build(audits), None
@@ -43,14 +45,11 @@ class PairJob(Job):
         self._publish(self._files(), results)
         summary = self._summary(results)
         with execution.resources.workspace() as folder:
-            write_lines(draft := folder / "results.json", [json.dumps(summary, indent=1, ensure_ascii=False)])
+            write_lines(draft := folder / RESULTS, [as_json(summary)])
             publish(draft, self.out / draft.name)
         report = self._report(summary, results)
         publish(execution.here([report]).path(report), self.out / REPORT)
         return summary
-
-    def format(self, results: Mapping[str, Any]) -> str:
-        return format_scores(results)
 
     def _notes(self, words: int | None, execution: Execution) -> list[str]:
         notes = (note for by_seed in self.systems.values() for system in by_seed.values() for note in system.notes)
@@ -71,23 +70,23 @@ class PairJob(Job):
                 files[f"{HELD_OUT_FOLDER}/{test}.{given.target}"] = pair.target
         return files
 
-    def _summary(self, results: Results) -> dict[str, Any]:
+    def _summary(self, results: Results) -> PairResults:
         given = self.data.given
         systems = {name: summarise(by_seed, results) for name, by_seed in self.systems.items()}
         for name, variant in self.variants.items():
-            systems[name] |= {"settings": variant.settings} if variant.settings else {}
+            if variant.settings:
+                systems[name]["settings"] = variant.settings
         sets = {name: {"lines": count_lines(results.path(pair.target))} for name, pair in self.data.scored.items()}
-        summary = self._heading() | {"source": given.source, "target": given.target, "sets": sets, "systems": systems}
+        summary = PairResults(**self._heading(), source=given.source, target=given.target, sets=sets, systems=systems)
         if self.paper and self.paper.is_about(given.source, given.target):
             summary["paper"] = self.paper.model_dump(mode="json") | {"same_data": given.name == self.paper.data}
         return summary
 
-    def _report(self, summary: dict[str, Any], results: Results) -> Output:
+    def _report(self, summary: PairResults, results: Results) -> Output:
         firsts = {name: next(iter(by_seed.values())) for name, by_seed in self.systems.items()}
         return WriteReport(
             label="write report",
-            title=f"{self.name}: {self.data.given.source} → {self.data.given.target}, size {self.size}",
-            results=json.dumps(summary),
+            results=summary,
             baseline=next(iter(self.variants), COPY),
             tests=self.data.scored,
             translations={

@@ -1,7 +1,5 @@
-"""From recipe files to a folder of results."""
+"""Turns the recipes and options of `smtnmt run` into jobs, and audits a data file for `smtnmt data check`."""
 
-import json
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from smtnmt.base.errors import RecipeError
-from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
 from smtnmt.engine import File, Store
 from smtnmt.experiment.curves.group import Group, given_group
 from smtnmt.experiment.curves.job import Point, StudyJob, audit_group
-from smtnmt.experiment.execution import Execution, Executor, load_site
+from smtnmt.experiment.execution import Execution, load_site
 from smtnmt.experiment.graph.builder import Builder
 from smtnmt.experiment.graph.cleaning import clean_text
 from smtnmt.experiment.graph.parts import Tools
@@ -23,11 +20,12 @@ from smtnmt.experiment.graph.sources import given_data
 from smtnmt.experiment.graph.system import System, copy_system
 from smtnmt.experiment.job import Job
 from smtnmt.experiment.pair_job import PairJob
+from smtnmt.experiment.summary import read_json
 from smtnmt.model.options import SystemOptions, TextOptions
 from smtnmt.nmt.runtime import own_build
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.group_file import GroupFile
-from smtnmt.recipe.loading import DEFAULT_SIZE, load_settings, read_tree
+from smtnmt.recipe.loading import load_settings, read_tree
 from smtnmt.recipe.names import COPY, RECIPE
 from smtnmt.recipe.schema import Curves, Recipe, load_recipe
 from smtnmt.recipe.shipped import find_recipe
@@ -36,7 +34,7 @@ from smtnmt.smt.moses.installed import Installed
 
 
 def check_data(path: Path, execution: Execution) -> Any:
-    """The audit that a run with the default settings makes."""
+    """Audits a data file's corpora, as a run with the default settings would."""
     defaults = SystemOptions()
     if "systems" in (keys := read_tree(path).entries):
         raise RecipeError(f"{path} is a recipe. Give its data file, which names the corpora.")
@@ -44,15 +42,16 @@ def check_data(path: Path, execution: Execution) -> Any:
         return audit_group(_group(path, defaults.text, defaults.seed, Curves()), execution)
     audit = clean_text(given_data(load_settings(path, DataFile)).complete(defaults.seed), defaults.text).audit
     assert audit
-    return json.loads(execution.build([audit]).path(audit).read_bytes())
+    return read_json(audit, execution.build([audit]))
 
 
 def find_tools(moses: Path | None, fast_align: Path | None, marian: Path | None) -> Tools:
+    """The user's own builds of outside programs, from the folders that were named."""
     return Tools(Installed(moses, fast_align), File(program) if (program := own_build(marian)) else None)
 
 
 def _runs_of(recipe: Path) -> Path:
-    """Every project of `smtnmt init` has a recipe of one name, so each keeps its results in its own folder."""
+    """The default folder for results. Recipes of `smtnmt init` share one name, so each uses its own project's."""
     return (recipe.parent if recipe.name == RECIPE else Path()) / "runs"
 
 
@@ -60,27 +59,36 @@ def _group(path: Path, options: TextOptions, seed: int, curves: Curves) -> Group
     return Group(given_group(load_settings(path, GroupFile)), options, seed, curves.dev_lines, curves.test_lines)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Request:
-    """What the user asks of every recipe of a run."""
+    """The options of `smtnmt run`, which hold for each of its recipes."""
 
-    data: Path | None
+    resources: Resources
     size: str
     overrides: Sequence[str]
     only: Sequence[str]
-    tools: Tools
-    tmp: Path
+    executor: str
+    quiet: bool
+    data: Path | None
+    out: Path | None
+    cache: Path | None
+    site: Path | None
+    moses: Path | None
+    fast_align: Path | None
+    marian: Path | None
 
-    def jobs(self, recipes: Sequence[Path], out: Path | None) -> list[Job]:
-        """Checks all recipes, their data files and the programs that they need. Runs nothing."""
+    def __post_init__(self) -> None:
+        self.execution = Execution(Store(self.cache), self.resources, load_site(self.executor, self.site), self.quiet)
+        self._tools = find_tools(self.moses, self.fast_align, self.marian)
+
+    def jobs(self, recipes: Sequence[Path]) -> list[Job]:
+        """A job for each recipe. Checks the recipes, their data files and the programs they need, and runs nothing."""
         paths = list(dict.fromkeys(map(find_recipe, recipes)))
         if len({path.stem for path in paths}) < len(paths):
             raise RecipeError("Two recipes have the same name, and would share a folder of results. Rename one.")
         known: dict[str, None] = {}
-        jobs = [
-            self._job(path, out if out and len(paths) == 1 else (out or _runs_of(path)) / path.stem, known)
-            for path in paths
-        ]
+        folders = {path: (self.out or _runs_of(path)) / path.stem for path in paths}
+        jobs = [self._job(path, self.out if self.out and len(paths) == 1 else folders[path], known) for path in paths]
         if unknown := [name for name in self.only if name not in known]:
             raise RecipeError(
                 f"--only {unknown[0]}: there is no such system. Choose among: {', '.join([*known][:40])}."
@@ -88,7 +96,7 @@ class Request:
         return [job for job in jobs if job.systems]
 
     def _job(self, path: Path, out: Path, known: dict[str, None]) -> Job:
-        """Adds to `known` the names that --only may give."""
+        """Expands one recipe into a job, and adds to `known` the names that --only may give."""
         recipe, variants = load_recipe(path, self.overrides, self.size)
         if (data := self.data or recipe.data) is None:
             raise RecipeError(f"{path} names no data file. Give one with --data.")
@@ -103,7 +111,8 @@ class Request:
             return StudyJob(*heading, systems, group, points, recipe.curves)
         known |= dict.fromkeys([*recipe.systems, *variants, COPY])
         complete = given_data(load_settings(data, DataFile)).complete(recipe.seed)
-        builder = Builder(variants, recipe.seeds, complete, partial(clean_text, complete), self.tools, self.tmp)
+        clean = partial(clean_text, complete)
+        builder = Builder(variants, recipe.seeds, complete, clean, self._tools, self.resources.tmp)
         chosen = {
             name: variant
             for name, variant in variants.items()
@@ -127,46 +136,7 @@ class Request:
 
         def trained(point: Point) -> dict[int, System]:
             text, clean = group.point(*point)
-            return Builder(variants, recipe.seeds, text, lambda _: clean, self.tools, self.tmp, point.name).by_seed(
-                names[0]
-            )
+            build = Builder(variants, recipe.seeds, text, lambda _: clean, self._tools, self.resources.tmp, point.name)
+            return build.by_seed(names[0])
 
         return group, points, {point.name: trained(point) for point in points}
-
-
-def run(
-    recipe: AnyPath,
-    *,
-    data: AnyPath | None = None,
-    size: str = DEFAULT_SIZE,
-    set: Mapping[str, object] | Sequence[str] = (),
-    only: Sequence[str] = (),
-    out: AnyPath | None = None,
-    cache: AnyPath | None = None,
-    tmp: AnyPath | None = None,
-    threads: int | None = None,
-    memory: int | str | None = None,
-    gpus_per_training: int = 1,
-    moses: AnyPath | None = None,
-    fast_align: AnyPath | None = None,
-    marian: AnyPath | None = None,
-    executor: Executor = "local",
-    site: AnyPath | None = None,
-    quiet: bool = False,
-) -> dict[str, Any]:
-    """Does what `smtnmt run` does, and returns the content of `results.json`.
-
-    `set` is `{"lm.order": 4}` or `["lm.order=4"]`. A user's mistake raises `SmtnmtError`.
-    """
-
-    def path(given: AnyPath | None) -> Path | None:
-        return None if given is None else Path(given)
-
-    if isinstance(set, Mapping):
-        set = [f"{key}={json.dumps(value, default=os.fspath)}" for key, value in set.items()]
-    overrides, systems = ([given] if isinstance(given, str) else given for given in (set, only))
-    resources = Resources.resolve(threads, memory, path(tmp), gpus_per_training)
-    tools = find_tools(path(moses), path(fast_align), path(marian))
-    execution = Execution(Store(path(cache)), resources, load_site(executor, path(site)), quiet)
-    [job] = Request(path(data), size, overrides, systems, tools, resources.tmp).jobs([Path(recipe)], path(out))
-    return job.execute(execution)

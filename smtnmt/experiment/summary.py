@@ -1,4 +1,4 @@
-"""A system's entry in `results.json`."""
+"""Reads a system's entry of `results.json` from the outputs of its steps."""
 
 import json
 import statistics
@@ -7,6 +7,7 @@ from typing import Any
 
 from smtnmt.engine import Output, Results
 from smtnmt.evaluation.metric_names import DEFAULT_METRICS
+from smtnmt.evaluation.results import SystemResults
 from smtnmt.experiment.graph.system import System
 
 
@@ -20,28 +21,28 @@ def figures_of(by_seed: Mapping[int, System]) -> list[Output]:
     return outputs
 
 
-def _load(outputs: Mapping[str, Any], results: Results) -> dict[str, Any]:
-    return {
-        name: json.loads(results.path(value).read_bytes()) if isinstance(value, Output) else _load(value, results)
-        for name, value in outputs.items()
-    }
+def read_json(outputs: Output | Mapping[str, Any], results: Results) -> Any:
+    """The content of a built JSON file, or of each file in a nested mapping of them."""
+    if isinstance(outputs, Output):
+        return json.loads(results.path(outputs).read_bytes())
+    return {name: read_json(value, results) for name, value in outputs.items()}
 
 
-def summarise(by_seed: Mapping[int, System], results: Results) -> dict[str, Any]:
-    """With several seeds the scores are their means, and all else is the first seed's."""
-    entries = {seed: {"scores": _load(system.scores, results)} for seed, system in by_seed.items()}
-    first = next(iter(by_seed))
-    summary = entries[first] | _load(by_seed[first].details, results)
-    if by_seed[first].trained_on_dev:
+def summarise(by_seed: Mapping[int, System], results: Results) -> SystemResults:
+    """Reads a system's results. With several seeds the scores are their means, and all else is the first seed's."""
+    first = next(iter(by_seed.values()))
+    summary: SystemResults = read_json({"scores": first.scores, **first.details}, results)
+    if first.trained_on_dev:
         summary["trained_on_dev"] = True
-    for stage in by_seed[first].stages:
+    for stage in first.stages:
         staged = {seed: system.stages[stage] for seed, system in by_seed.items()}
         summary.setdefault("stages", {})[stage] = summarise(staged, results)
-    if len(by_seed) == 1:
-        return summary
-    scores = {}
-    for test, entry in summary["scores"].items():
-        values = {metric: [run["scores"][test][metric] for run in entries.values()] for metric in DEFAULT_METRICS}
-        spread = {metric: statistics.stdev(each) for metric, each in values.items()}
-        scores[test] = entry | {metric: statistics.mean(each) for metric, each in values.items()} | {"spread": spread}
-    return summary | {"scores": scores, "seeds": {str(seed): entry for seed, entry in entries.items()}}
+    if len(by_seed) > 1:
+        runs = {str(seed): {"scores": system.scores} for seed, system in by_seed.items()}
+        summary["seeds"] = read_json(runs, results)
+        for test, scores in summary["scores"].items():
+            for metric in DEFAULT_METRICS:
+                values = [run["scores"][test][metric] for run in summary["seeds"].values()]
+                scores[metric] = statistics.mean(values)
+                scores.setdefault("spread", {})[metric] = statistics.stdev(values)
+    return summary

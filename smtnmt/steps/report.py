@@ -7,14 +7,17 @@ from pathlib import Path
 
 from smtnmt.base.files import read_blocks, read_lines, write_lines
 from smtnmt.engine import Context, Input, Step
+from smtnmt.evaluation.results import PairResults
 from smtnmt.evaluation.words import count_words
 from smtnmt.steps.data import Parallel
 
-REPORT = "report.html"
+RESULTS, REPORT = "results.json", "report.html"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class CountWords(Step):
+    """Counts the words of the training text, for the report's analysis by frequency."""
+
     version = 2
 
     texts: tuple[Input, ...]
@@ -32,22 +35,24 @@ class CountWords(Step):
 
 
 def read_frequencies(source: Path, target: Path) -> tuple[dict[str, int], dict[str, int]]:
+    """Reads what `CountWords` wrote for each language."""
     return json.loads(source.read_bytes()), json.loads(target.read_bytes())
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WriteReport(Step):
+    """Writes `report.html` for one language pair, testing each system against the `baseline`."""
+
     version = 2
     libraries = ("smtnmt", "sacrebleu", "matplotlib")
     threaded = True
 
-    title: str
-    results: str  # JSON, whose `target` chooses BLEU's tokeniser.
+    results: PairResults
     baseline: str
     tests: Mapping[str, Parallel]
     translations: Mapping[str, Mapping[str, Input]]  # By test set and system.
     frequencies: tuple[Input, Input]
-    steps: tuple[tuple[str, float, int], ...]
+    steps: tuple[tuple[str, float, int], ...]  # Label, seconds, peak memory.
     warnings: tuple[str, ...]
 
     def memory(self, input_bytes: int) -> int:
@@ -60,24 +65,18 @@ class WriteReport(Step):
         def lines(text: Input) -> list[str]:
             return list(read_lines(context.path(text)))
 
-        results = json.loads(self.results)
         comparisons = {
             name: Comparison(
                 {system: lines(text) for system, text in self.translations[name].items()},
                 [lines(pair.target)],
                 lines(pair.source),
                 context.resources.threads,
-                results["target"],
+                self.results["target"],
             )
             for name, pair in self.tests.items()
         }
-        report = Report(
-            self.title,
-            results | {"baseline": self.baseline},
-            comparisons,
-            {name: comparison.scores(test="bs", baseline=self.baseline) for name, comparison in comparisons.items()},
-            read_frequencies(*map(context.path, self.frequencies)),
-            self.steps,
-            self.warnings,
-        )
-        write_lines(context.out / REPORT, [report.html()])
+        tested = {name: each.scores(test="bs", baseline=self.baseline) for name, each in comparisons.items()}
+        frequencies = read_frequencies(*map(context.path, self.frequencies))
+        report = Report(self.results, self.baseline, comparisons, tested, frequencies)
+        title = "{recipe}: {source} → {target}, size {size}".format_map(self.results)
+        write_lines(context.out / REPORT, [report.html(title, self.warnings, self.steps)])

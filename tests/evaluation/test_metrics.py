@@ -7,6 +7,7 @@ from sacrebleu.significance import PairedTest
 
 from smtnmt import evaluate
 from smtnmt.evaluation.comparison import Comparison
+from smtnmt.evaluation.metric_names import TITLES
 from smtnmt.evaluation.metrics import metric
 
 PEERS = {"bleu": BLEU, "chrf": CHRF, "chrf++": lambda: CHRF(word_order=2), "ter": TER}
@@ -28,11 +29,25 @@ def test_scores_and_signatures_are_sacrebleus(seed):
     lines = generator.choice([1, 2, 30])
     outputs, (first, *others) = texts(generator, 2, lines), texts(generator, generator.randint(1, 3), lines)
     references = [first, *([line if generator.random() < 0.8 else None for line in text] for text in others)]
-    scores = Comparison(dict(enumerate(outputs)), references, threads=2, language=language).scores(list(PEERS))
+    scores = Comparison(dict(enumerate(outputs)), references, threads=2, language=language).scores(list(TITLES))
     for name, peer in ({name: make() for name, make in PEERS.items()} | {"bleu": BLEU(trg_lang=language)}).items():
         for system, output in enumerate(outputs):
             assert scores[system][name] == peer.corpus_score(output, references).score
             assert scores[system]["signatures"][name] == str(peer.get_signature())
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("name", TITLES)
+def test_any_sample_of_sentences_is_scored_as_by_sacrebleu(name, seed):
+    """As the bootstrap and the report score them: from sums of statistics, also of single sentences."""
+    generator = random.Random(seed)
+    output, *references = texts(generator, generator.randint(2, 4), 12)
+    [statistics] = Comparison({"mine": output}, references).statistics(name)
+    for size in 1, 1, 3, 20:
+        sample = generator.choices(range(12), k=size)
+        lines, *wanted = ([text[at] for at in sample] for text in (output, *references))
+        [score] = metric(name).scores(statistics[sample].sum(axis=0, keepdims=True))
+        assert score == pytest.approx(PEERS[name]().corpus_score(lines, wanted).score, abs=1e-9)
 
 
 def test_each_sentences_chrf_is_sacrebleus():

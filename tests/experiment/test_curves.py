@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 import toy
 from command import RECIPE, lines_of, refusal, require_marian, smtnmt, write
+from pydantic import TypeAdapter
 
-from smtnmt import curves
+from smtnmt import CurveResults, StudyResults, curves
 
 STUDY = RECIPE.with_name("romance-curves-pbsmt.yaml")
 
@@ -31,6 +32,12 @@ def test_every_pair_gets_a_rising_curve_and_its_area(study):
     assert {path.suffix for path in (study.out / "figures" / "heldout").iterdir()} == {".svg", ".png"}
     assert "image/svg" in (study.out / "report.html").read_text(encoding="utf-8")
     assert study.done.stderr.count(": align: started") == 3 * 3
+
+
+def test_the_results_are_as_their_types_say(study):
+    TypeAdapter(StudyResults).validate_python(study.results, strict=True, extra="forbid")
+    analysis = curves(RECIPE.parent / "data" / "romance" / "paper-areas.csv")
+    TypeAdapter(CurveResults).validate_python(analysis, strict=True, extra="forbid")
 
 
 def test_no_system_sees_a_test_sentence_or_more_than_its_share(study):

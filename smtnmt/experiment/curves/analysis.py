@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any
 
+from smtnmt.evaluation.results import Correlation, Curve, CurveResults
 from smtnmt.formats.pair_table import LanguagePair, PairTable
 
 type Values = Mapping[LanguagePair, float]
@@ -13,21 +13,16 @@ _LEAST_PAIRS = 4
 _LEAST_BLEU = 0.005  # Less prints as 0.00, and would make an area of millions.
 
 
-def curves_of(table: PairTable, wanted: Sequence[float] = ()) -> tuple[dict[str, Any], list[str]]:
+def _curves_of(table: PairTable, wanted: Sequence[float] = ()) -> tuple[dict[str, Curve], list[str]]:
     """The curves as `results.json` has them, and why some have no area. All need the same percentages, up to 100."""
     needed = {100, *wanted, *(percent for values in table.values() for percent in values if percent is not None)}
     curves, problems = {}, []
     for (source, target), values in table.items():
         name = f"{source}-{target}"
         points = sorted((percent, bleu) for percent, bleu in values.items() if percent is not None)
-        curve: dict[str, Any] = {"source": source, "target": target}
+        percents, scores = [x for x, _ in points], [y for _, y in points]
+        curve = Curve(source=source, target=target, percent=percents, bleu=scores, relative=[], auc=values.get(None))
         curves[name] = curve
-        curve |= {
-            "percent": [x for x, _ in points],
-            "bleu": [y for _, y in points],
-            "relative": [],
-            "auc": values.get(None),
-        }
         if None in values:
             continue
         if missing := sorted(needed - values.keys()):
@@ -39,20 +34,22 @@ def curves_of(table: PairTable, wanted: Sequence[float] = ()) -> tuple[dict[str,
                 f"{name} has no area, since its BLEU on the full data is 0. Use more data or a larger --size."
             )
         else:
-            curve["relative"] = [bleu / values[100] for _, bleu in points]
+            curve["relative"] = [bleu / values[100] for bleu in scores]
             curve["auc"] = sum((x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in pairwise(points)) / values[100]
     return curves, problems
 
 
-def areas_of(curves: Mapping[str, Any]) -> dict[LanguagePair, float]:
-    """By codes in lower case, as tables have them."""
-    measured = (curve for curve in curves.values() if curve["auc"] is not None)
-    return {(curve["source"].lower(), curve["target"].lower()): curve["auc"] for curve in measured}
+def areas_of(analysis: CurveResults) -> dict[LanguagePair, float]:
+    """The areas that could be measured, by language codes in lower case, as the tables have them."""
+    curves = analysis["curves"].values()
+    return {(each["source"].lower(), each["target"].lower()): each["auc"] for each in curves if each["auc"] is not None}
 
 
-def correlations(areas: Values, tables: Mapping[str, Values], without_source: str | None) -> dict[str, Any]:
-    """By table, and by table without that source language. A table that shares too few pairs, or that or the areas not
-    varying, gives none."""
+def correlations(areas: Values, tables: Mapping[str, Values], without_source: str | None) -> dict[str, Correlation]:
+    """Correlates the areas with each table, and again without the pairs that start from `without_source`.
+
+    A table gives no correlation if it shares too few pairs with the areas, or if either side does not vary.
+    """
     found, without_source = {}, without_source and without_source.lower()
     for name, table in tables.items():
         shared = [pair for pair in areas if pair in table]
@@ -66,7 +63,7 @@ def correlations(areas: Values, tables: Mapping[str, Values], without_source: st
     return found
 
 
-def _correlate(first: list[float], second: list[float]) -> dict[str, Any]:
+def _correlate(first: list[float], second: list[float]) -> Correlation:
     import numpy as np
     from scipy import stats
 
@@ -89,10 +86,12 @@ def _correlate(first: list[float], second: list[float]) -> dict[str, Any]:
 
 def analyse(
     table: PairTable, tables: Mapping[str, Values], without_source: str | None, wanted: Sequence[float] = ()
-) -> dict[str, Any]:
-    curves, problems = curves_of(table, wanted)
-    areas = areas_of(curves)
-    found = correlations(areas, tables, without_source)
+) -> CurveResults:
+    """Measures the learning curves of `table`, which must have the `wanted` percentages, and correlates them."""
+    curves, problems = _curves_of(table, wanted)
+    analysis = CurveResults(curves=curves, correlations={}, problems=problems)
+    areas = areas_of(analysis)
+    analysis["correlations"] = found = correlations(areas, tables, without_source)
     problems += [
         f"There is no correlation with the table {name}: that takes {_LEAST_PAIRS} pairs in both, whose values vary."
         for name in tables
@@ -103,4 +102,4 @@ def analyse(
             problems.append(
                 f"The table {name} has no value for {', '.join(absent)}, so its correlation leaves that out."
             )
-    return {"curves": curves, "correlations": found, "problems": problems}
+    return analysis

@@ -24,23 +24,16 @@ def _by_language(step: Step, languages: Sequence[str], prefix: str = "") -> dict
     return {language: step.output(f"{prefix}{number}") for number, language in enumerate(languages)}
 
 
-def joined(name: str, bitexts: Mapping[str, Parallel]) -> tuple[Multi, Output]:
+def _joined(name: str, bitexts: Mapping[str, Parallel]) -> tuple[Multi, Output]:
+    """The text that bitexts with one pivot language have in common, and the report on what was lost."""
     step = JoinOnPivot(label=f"join {name}", bitexts=bitexts, name=name)
     return _by_language(step, list(bitexts)), step.output(REPORT)
 
 
-def lined_up(name: str, texts: Mapping[str, tuple[Output, str]]) -> Multi:
-    """`texts` has what the user calls each file too."""
-    step = LineUp(
-        label=f"check {name}",
-        texts=tuple(text for text, _ in texts.values()),
-        names=tuple(name for _, name in texts.values()),
-    )
-    return _by_language(step, list(texts))
-
-
 @dataclass(frozen=True)
 class GivenGroup:
+    """The texts that a group's data file names, before any sentences are held out."""
+
     name: str | None
     train: Multi
     join_report: Output
@@ -53,10 +46,10 @@ def given_group(file: GroupFile) -> GivenGroup:
     """The steps that read and join the texts which a group's data file names."""
 
     def parallel(name: str, entries: dict[str, Monolingual]) -> Multi:
-        steps = {code: reader(entries[code], f"{name}.{code}", (code,), file.encoding) for code in file.languages}
-        return lined_up(
-            name, {code: (step.output("target"), str(entries[code].path or code)) for code, step in steps.items()}
-        )
+        steps = (reader(entries[code], f"{name}.{code}", (code,), file.encoding) for code in file.languages)
+        names = tuple(str(entries[code].path or code) for code in file.languages)
+        checked = LineUp(label=f"check {name}", texts=tuple(step.output("target") for step in steps), names=names)
+        return _by_language(checked, file.languages)
 
     dev = parallel("dev", file.dev) if file.dev else None
     tests = {name: parallel(name, entries) for name, entries in file.test.items()}
@@ -68,7 +61,7 @@ def given_group(file: GroupFile) -> GivenGroup:
         bitexts, *sets = (
             {code: Parallel.of(step, f"{part}.") for code, step in talks.items()} for part in ("train", "dev", "test")
         )
-        dev, tests = dev or joined("dev", sets[0])[0], {TED: joined("test", sets[1])[0], **tests}
+        dev, tests = dev or _joined("dev", sets[0])[0], {TED: _joined("test", sets[1])[0], **tests}
     elif file.catalogs:
         wheels = DownloadWheels(label="download catalogs", wheels=WHEELS).output()
         bitexts = {
@@ -80,11 +73,11 @@ def given_group(file: GroupFile) -> GivenGroup:
             code: Parallel.of(reader(file.train[code], f"train.{code}", (file.pivot, code), file.encoding))
             for code in file.languages
         }
-    return GivenGroup(file.name, *joined("train", bitexts), dev, tests, has_main_test=bool(file.iwslt))
+    return GivenGroup(file.name, *_joined("train", bitexts), dev, tests, has_main_test=bool(file.iwslt))
 
 
 class Group:
-    """The steps that all pairs and sizes share."""
+    """A group's dev, test and cleaned training text, which all language pairs and shares use."""
 
     def __init__(self, given: GivenGroup, options: TextOptions, seed: int, dev_size: int, test_size: int) -> None:
         self.given = given
@@ -101,10 +94,9 @@ class Group:
         self.dev = given.dev or _by_language(drawn, languages, "dev.")
         held_out = {} if given.has_main_test else {HELD_OUT: _by_language(drawn, languages, "test.")}
         self.tests = {**held_out, **given.tests}
-        self._tokeniser = options.tokeniser
+        self._options = options
         self._tune = self._tokenised("dev", self.dev)
         self._scored = [self._tokenised(name, test) for name, test in self.tests.items()]
-        self._max_tokens = options.max_tokens
         unseen = [self._tune, *self._scored]
         cleaned = Clean(
             label="clean the joined corpus",
@@ -119,10 +111,10 @@ class Group:
         self._subsets: dict[int, Multi] = {}
 
     def _tokenised(self, name: str, texts: Multi) -> Multi:
-        return {language: tokenise(name, text, language, self._tokeniser) for language, text in texts.items()}
+        return {language: tokenise(name, text, language, self._options.tokeniser) for language, text in texts.items()}
 
     def point(self, source: str, target: str, percent: int) -> tuple[Data, CleanText]:
-        """Of the training text, these hold the subset alone."""
+        """The data and the cleaned text of one language pair, with `percent` of the training lines."""
         if percent not in self._subsets:
             step = Subset(label=f"draw {percent}%", sides=self._clean, percent=percent, seed=self._seed)
             self._subsets[percent] = _by_language(step, self.languages)
@@ -134,7 +126,7 @@ class Group:
         tests = {test: pair(texts) for test, texts in self.tests.items()}
         dev = pair(self.given.dev) if self.given.dev else None
         given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, dev, tests, {})
-        tuning = tuning_texts(pair(self._tune), list(map(pair, self._scored)), self._max_tokens)
+        tuning = tuning_texts(pair(self._tune), list(map(pair, self._scored)), self._options.max_tokens)
         first, second = ({name: train[code]} | texts for code, texts in zip((source, target), tuning, strict=True))
         data = Data(given, pair(self.dev), pair(self.dev), None, tests)
         return data, CleanText((source, target), first, second, None)

@@ -1,25 +1,26 @@
 """A recipe's one system for every pair of a group of languages, on growing shares of the data."""
 
-import json
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from smtnmt.corpus.parallel import count_lines
 from smtnmt.engine import File, Output, Results, publish
+from smtnmt.evaluation.results import StudyResults, StudyScores, SystemResults
 from smtnmt.experiment.curves.group import Group
-from smtnmt.experiment.curves.report import FIGURES, RESULTS, AnalyseCurves
-from smtnmt.experiment.curves.tables import format_curves, format_join
+from smtnmt.experiment.curves.steps import FIGURES, AnalyseCurves
+from smtnmt.experiment.curves.tables import format_join
 from smtnmt.experiment.execution import Execution
 from smtnmt.experiment.job import Job, files_of, step_figures
-from smtnmt.experiment.summary import figures_of, summarise
+from smtnmt.experiment.summary import figures_of, read_json, summarise
 from smtnmt.recipe.group_file import HELD_OUT
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 from smtnmt.recipe.schema import Curves
-from smtnmt.steps.report import REPORT
+from smtnmt.steps.report import REPORT, RESULTS
 
 
 class Point(NamedTuple):
+    """One point of a learning curve: a language pair, and a share of the training data."""
+
     source: str
     target: str
     percent: int
@@ -33,14 +34,16 @@ class Point(NamedTuple):
         return f"{self.pair}-{self.percent}"
 
 
-def audit_group(group: Group, execution: Execution) -> dict[str, Any]:
+def audit_group(group: Group, execution: Execution) -> Any:
+    """Joins and cleans a group's text, and returns the reports of both under `join` and `cleaning`."""
     reports = {"join": group.given.join_report, "cleaning": group.cleaning_report}
-    built = execution.build(reports.values())
-    return {name: json.loads(built.path(report).read_bytes()) for name, report in reports.items()}
+    return read_json(reports, execution.build(reports.values()))
 
 
 @dataclass(frozen=True)
 class StudyJob(Job):
+    """Trains a system for each point, going on past failures, and analyses the learning curves."""
+
     group: Group
     points: list[Point]
     curves: Curves
@@ -48,7 +51,7 @@ class StudyJob(Job):
     def targets(self) -> list[Output]:
         return [*self._held_out().values(), *(output for point in self.points for output in self._outputs(point))]
 
-    def execute(self, execution: Execution) -> dict[str, Any]:
+    def execute(self, execution: Execution) -> StudyResults:
         self._start(execution)
         audit = audit_group(self.group, execution)
         execution.tell("", format_join(audit["join"], audit["cleaning"]), "", *self._notes(None, execution))
@@ -56,23 +59,24 @@ class StudyJob(Job):
         faults = {point: next(filter(None, map(results.failure, self._outputs(point))), None) for point in self.points}
         finished = [point for point, fault in faults.items() if not fault]
         self._publish(self._files(finished), results)
-        summary = self._heading() | {
-            "languages": self.group.languages,
-            **audit,
-            "sets": {name: {"lines": count_lines(results.path(text))} for name, text in self._test_texts().items()},
-            "systems": {
-                point.name: point._asdict() | summarise(self.systems[point.name], results) for point in finished
-            },
-            "failures": {point.name: fault for point, fault in faults.items() if fault},
-        }
+        first = self.group.languages[0]
+        summary = StudyScores(
+            **self._heading(),
+            languages=self.group.languages,
+            join=audit["join"],
+            cleaning=audit["cleaning"],
+            sets={name: {"lines": count_lines(results.path(texts[first]))} for name, texts in self.group.tests.items()},
+            systems={point.name: self._summarise(point, results) for point in finished},
+            failures={point.name: fault for point, fault in faults.items() if fault},
+        )
         analysis = self._analysis(summary, results)
-        folder = execution.here([analysis]).path(analysis.output())
+        built = execution.here([analysis])
         for name in RESULTS, FIGURES, REPORT:
-            publish(folder / name, self.out / name)
-        return dict(json.loads((folder / RESULTS).read_bytes()))
+            publish(built.path(analysis.output(name)), self.out / name)
+        return cast("StudyResults", read_json(analysis.output(RESULTS), built))
 
-    def format(self, results: Mapping[str, Any]) -> str:
-        return format_curves(results)
+    def _summarise(self, point: Point, results: Results) -> SystemResults:
+        return cast("SystemResults", point._asdict() | summarise(self.systems[point.name], results))
 
     def _files(self, points: list[Point] | None = None) -> dict[str, Output]:
         chosen = self.points if points is None else points
@@ -84,25 +88,21 @@ class StudyJob(Job):
     def _outputs(self, point: Point) -> list[Output]:
         return [*figures_of(self.systems[point.name]), *self._files_of(point).values()]
 
-    def _test_texts(self) -> dict[str, Output]:
-        return {name: texts[self.group.languages[0]] for name, texts in self.group.tests.items()}
-
     def _held_out(self) -> dict[str, Output]:
         name, texts = next(iter(self.group.tests.items()))
         assert self.group.given.has_main_test or name == HELD_OUT
         return {f"{HELD_OUT_FOLDER}/{name}.{language}": text for language, text in texts.items()}
 
-    def _analysis(self, summary: Mapping[str, Any], results: Results) -> AnalyseCurves:
+    def _analysis(self, summary: StudyScores, results: Results) -> AnalyseCurves:
         curves = self.curves
         return AnalyseCurves(
             label="analyse curves",
-            results=json.dumps(summary),
+            results=summary,
             pairs=tuple(dict.fromkeys((point.source, point.target) for point in self.points)),
             percent=curves.percent,
-            tests=tuple(self.group.tests),
             intelligibility={name: File(path) for name, path in curves.intelligibility.items()},
             without_source=curves.without_source,
             paper_areas=File(curves.paper_areas) if curves.paper_areas else None,
             paper_prints=curves.paper_prints,
-            steps=json.dumps(step_figures(results)),
+            steps=step_figures(results),
         )

@@ -1,8 +1,7 @@
-"""`smtnmt eval`: from files, folders, models and lists of lines to scores."""
+"""Reads what `smtnmt eval` is given: files, folders, models, data files and lists of lines."""
 
 import os
 import re
-import sys
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,21 +11,14 @@ from typing import TYPE_CHECKING, Any
 from smtnmt.base.errors import CorpusError, SmtnmtError
 from smtnmt.base.files import AnyPath
 from smtnmt.base.machine import Resources
-from smtnmt.base.overwriting import protect_inputs
 from smtnmt.corpus.test_sets import read_versions
 from smtnmt.evaluation.batch import Batch
 from smtnmt.evaluation.folders import Naming, entries
-from smtnmt.evaluation.metric_names import DEFAULT_METRICS, metric_names
-from smtnmt.evaluation.report_file import DEFAULT_REPORT, require_replaceable, write_report
-from smtnmt.evaluation.significance import Test
 from smtnmt.formats.segments import Role, Version
 from smtnmt.recipe.names import HELD_OUT_FOLDER
 
 if TYPE_CHECKING:
-    from smtnmt.experiment.eval_cache import Cached
-
-type Text = AnyPath | Sequence[str]
-"""A path, or the lines themselves."""
+    from smtnmt.experiment.eval_cache import EvalCache
 
 _FILE_NAME = re.compile(r"[\w./~-]*[./][A-Za-z][\w-]{0,15}")
 
@@ -46,26 +38,25 @@ def _listed(text: Any, name: str) -> list[Any]:
 
 
 @dataclass
-class _Gathering:
-    """Fills a batch from what the user named."""
+class InputReader:
+    """Fills a batch with the test sets and the systems that the user named."""
 
     batch: Batch
     encoding: str | None
     language: str | None
     cache: AnyPath | None
     resources: Resources
-    quiet: bool
     languages: tuple[str, str] = ("", "")  # As far as a data file or WMT XML says.
     naming: Naming | None = None  # Of the test sets' files in folders.
-    inputs: list[Path] = field(default_factory=list)
+    inputs: list[Path] = field(default_factory=list)  # The files that a report must not replace.
 
     @cached_property
-    def cached(self) -> Cached:
-        from smtnmt.experiment.eval_cache import Cached
+    def cached(self) -> EvalCache:
+        from smtnmt.experiment.eval_cache import EvalCache
 
-        return Cached(self.cache, self.resources, self.quiet)
+        return EvalCache(self.cache, self.resources, self.batch.quiet)
 
-    def read(self, text: Any, role: Role, name: str) -> list[Version]:
+    def _read(self, text: Any, role: Role, name: str) -> list[Version]:
         if _is_path(text):
             self.inputs.append(Path(text))
             return read_versions(os.fspath(text), role, self.encoding, None if role == "src" else self.language)
@@ -76,7 +67,7 @@ class _Gathering:
         return [Version(name, lines)]
 
     def _check_for_paths(self, lines: Sequence[str], name: str) -> None:
-        """A list of strings is text, but is easily written for a list of files."""
+        """Refuses or warns about a list of file names, which would be scored as sentences."""
         advice = (
             "Strings in a list are scored as sentences: give each file as a pathlib.Path, or one alone as a string."
         )
@@ -87,13 +78,18 @@ class _Gathering:
             self.batch.warn(name, [f"its lines look like the names of files, such as {lines[0]}. {advice}"])
 
     def add_data(self, data: Path) -> None:
+        """Adds the test sets of a data file."""
         self.languages, tests = self.cached.test_sets(data)
         for name, (source, reference) in tests.items():
             self.batch.add_test(name, [[reference]], source, self.language or self.languages[1])
         self.inputs += self.cached.files(data)
         self.naming = Naming({name: f"{name}.{self.languages[1]}" for name in tests}, whole=True)
 
-    def add_references(self, references: Sequence[Any], source: Any) -> None:
+    def add_references(self, given: Any, source: Any) -> None:
+        """Adds one test set, or one for each file if the references are folders."""
+        references = [given] if _is_path(given) else _listed(given, "references")
+        if not _is_path(given) and all(isinstance(line, str) for line in references):
+            references = [references]  # They are the lines of one reference.
         first = os.fspath(references[0]) if _is_path(references[0]) else None
         if first is None or not Path(first).is_dir():
             self._add_test(first or "test", references, source)
@@ -110,33 +106,38 @@ class _Gathering:
             self._add_test(file, found, source and naming.file_for(file, os.fspath(source)))
 
     def _add_test(self, name: str, references: Sequence[Any], source: Any) -> None:
-        files = [self.read(text, "ref", f"reference {number}") for number, text in enumerate(references, 1)]
-        original = None if source is None else self.read(source, "src", "the source")[0]
+        files = [self._read(text, "ref", f"reference {number}") for number, text in enumerate(references, 1)]
+        original = None if source is None else self._read(source, "src", "the source")[0]
         self.languages = original.language if original else "", files[0][0].language
         self.batch.add_test(name, files, original, self.language or self.languages[1])
 
-    def add_system(self, name: str, given: Any) -> None:
-        given = getattr(given, "folder", given)  # Of a loaded model.
-        if _is_path(given) and Path(given).is_dir():
-            self._add_folder(name, os.fspath(given))
-        elif len(self.batch.tests) == 1:
-            self._add_output(name, next(iter(self.batch.tests)), given)
-        else:
-            self.batch.errors.append(
-                f"{name} is not a folder, and there are {len(self.batch.tests)} test sets. "
-                "Give a model, or a folder with a file for each."
-            )
+    def add_systems(self, systems: Any) -> None:
+        """Adds outputs, folders and models, given by name or as paths. The test sets must be there already."""
+        if not isinstance(systems, Mapping):
+            systems = {os.fspath(path): path for path in ([systems] if _is_path(systems) else systems)}
+        for name, given in systems.items():
+            given = getattr(given, "folder", given)  # Of a loaded model.
+            if _is_path(given) and Path(given).is_dir():
+                self._add_folder(name, os.fspath(given))
+            elif len(self.batch.tests) == 1:
+                self._add_output(name, next(iter(self.batch.tests)), given)
+            else:
+                self.batch.errors.append(
+                    f"{name} is not a folder, and there are {len(self.batch.tests)} test sets. "
+                    "Give a model, or a folder with a file for each."
+                )
 
     def _add_output(self, name: str, test: str, text: Any) -> None:
         versions = []
         with self.batch.attempt(name):
-            versions = self.read(text, "hyp", name)
+            versions = self._read(text, "hyp", name)
         for version in versions:
             system = f"{name}:{version.author}" if len(versions) > 1 else name
             with self.batch.attempt(system):
                 self.batch.add_output(system, test, version)
 
     def _add_folder(self, name: str, folder: str) -> None:
+        """Adds a model, a folder of systems, one system's files by test set, or a system for each file."""
         only_test = next(iter(self.batch.tests))
         naming = self.naming or Naming({only_test: Path(only_test).name}, whole=True)
         inner = [each for each in entries(folder, True) if _is_model(each) or naming.has_any(each)]
@@ -164,65 +165,3 @@ class _Gathering:
             raise SmtnmtError(f"{folder} is a model, which needs a text to translate. Give --source or --data.")
         for test, lines in self.cached.translate(folder, sources, self.languages).items():
             self.batch.add_output(name, test, Version(f"{name} on {test}", lines))
-
-
-def evaluate(
-    systems: Mapping[str, Any] | Sequence[AnyPath],
-    references: Text | Sequence[Text] | None = None,
-    *,
-    source: Text | None = None,
-    data: AnyPath | None = None,
-    metrics: str | Sequence[str] = DEFAULT_METRICS,
-    paired: Test | None = None,
-    baseline: AnyPath | None = None,
-    report: AnyPath | bool | None = None,
-    language: str | None = None,
-    encoding: str | None = None,
-    cache: AnyPath | None = None,
-    threads: int | None = None,
-    quiet: bool = False,
-) -> dict[str, Any]:
-    """Does what `smtnmt eval` does, and returns what `--format json` prints.
-
-    A system is a list of lines, a loaded model, or the path of a file, a folder or a model. `references` is a list of
-    lines or a path, or a list of such lists or `Path`s. `report=True` is `--report` without a file. A fault in one
-    system is listed under `errors`; a fault that leaves nothing to score raises `SmtnmtError`.
-    """
-    chosen = metric_names(metrics)
-    if paired not in (None, "bs", "ar"):
-        raise SmtnmtError(f"There is no paired test {paired!r}. Choose 'bs' or 'ar'.")
-    if (references is None) == (data is None) or (data and source is not None):
-        raise SmtnmtError("Name the test sets either with --ref and perhaps --source, or with --data.")
-    page = DEFAULT_REPORT if report is True else Path(report) if report else None
-    if page:
-        require_replaceable(page, named=report is not True)
-    resources = Resources.resolve(threads)
-    batch = Batch(chosen, lambda message: None if quiet else print(message, file=sys.stderr))
-    gathering = _Gathering(batch, encoding, language, cache, resources, quiet)
-    if data:
-        gathering.add_data(Path(data))
-    else:
-        texts: list[Any] = [references] if _is_path(references) else _listed(references, "references")
-        are_lines = not _is_path(references) and all(isinstance(text, str) for text in texts)
-        gathering.add_references([texts] if are_lines else texts, source)
-    if not isinstance(systems, Mapping):
-        paths: Any = [systems] if _is_path(systems) else systems
-        systems = {os.fspath(path): path for path in paths}
-    for name, given in systems.items():
-        gathering.add_system(name, given)
-    if page:
-        protect_inputs(gathering.inputs, [page])
-
-    comparisons, first = batch.comparisons(resources.threads), batch.baseline(os.fspath(baseline) if baseline else None)
-    scores = {name: comparison.scores(chosen, paired, first) for name, comparison in comparisons.items()}
-    results = batch.results(scores, paired, first)
-    if page:
-        from smtnmt.evaluation.report import Report
-
-        tested = scores if paired else {name: each.scores(chosen, "bs", first) for name, each in comparisons.items()}
-        frequencies = gathering.cached.frequencies(Path(data)) if data else None
-        shown = Report(
-            "Evaluation", results | {"baseline": first}, comparisons, tested, frequencies, (), batch.warnings
-        )
-        write_report(page, shown.html())
-    return results
