@@ -1,14 +1,11 @@
 """`smtnmt data`: commands that look into a data file's corpora."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from smtnmt.base.machine import Resources
 from smtnmt.cli.shared import PATH, cache_option, resource_options, write_out
-
-if TYPE_CHECKING:
-    from smtnmt.base.machine import Resources
 
 
 @click.group("data")

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from smtnmt.base.machine import Resources
 from smtnmt.cli.moses_flags import MosesCommand, model_files, model_options, moses_option
 from smtnmt.cli.shared import PATH, encoding_option, write_out
 
 if TYPE_CHECKING:
-    from smtnmt.base.machine import Resources
     from smtnmt.smt.moses.ini import Ini
 
 _LISTED_AT_ONCE = 100_000

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from smtnmt.base.machine import Resources
 from smtnmt.cli.shared import PATH, cache_option, complete_recipes, marian_option, write_out
 
 
@@ -14,7 +15,6 @@ from smtnmt.cli.shared import PATH, cache_option, complete_recipes, marian_optio
 @cache_option
 def command(recipes: tuple[Path, ...], moses: Path | None, marian: Path | None, cache: Path | None) -> None:
     """Say what is installed, and what each recipe still needs. Without RECIPEs, look at the shipped ones."""
-    from smtnmt.base.machine import Resources
     from smtnmt.engine import Store
     from smtnmt.evaluation.run_tables import aligned
     from smtnmt.experiment.doctor import inventory, needs_of

@@ -1,14 +1,12 @@
 """`smtnmt extract`: phrase and reordering tables from word links."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from smtnmt.base.machine import Resources
 from smtnmt.cli.shared import PATH, encoding_option, resource_options, settings_from
-
-if TYPE_CHECKING:
-    from smtnmt.base.machine import Resources
 
 
 @click.command("extract")

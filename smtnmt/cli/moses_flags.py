@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from smtnmt.base.errors import ModelError
+from smtnmt.base.machine import Resources
 from smtnmt.cli.shared import PATH
 
 if TYPE_CHECKING:
@@ -67,7 +68,6 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--tmp", type=PATH, metavar="DIR", help="Folder for temporary files.  [default: the system's]")
     @wraps(command)
     def with_model(config: Any, threads: int | None, tmp: Any, **arguments: Any) -> None:
-        from smtnmt.base.machine import Resources
         from smtnmt.smt.moses.ini import read_ini
 
         given = {names[-1]: arguments.pop(names[-1].replace("-", "_")) for names in _SEARCH_FLAGS}

@@ -3,14 +3,12 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from smtnmt.base.machine import Resources
 from smtnmt.cli.shared import PATH, cache_option, complete_recipes, marian_option, resource_options, write_out
-
-if TYPE_CHECKING:
-    from smtnmt.base.machine import Resources
 
 _SIZES = click.Choice(["smoke", "cpu", "paper"])
 _EXECUTORS = click.Choice(["local", "slurm"])

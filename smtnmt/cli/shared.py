@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from smtnmt.base.machine import Resources
+
 if TYPE_CHECKING:
     from smtnmt.base.settings import Settings
 
@@ -45,7 +47,6 @@ def resource_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--tmp", type=PATH, metavar="DIR", help="Folder for temporary files.  [default: the system's]")
     @wraps(command)
     def with_resources(threads: int | None, memory: str | None, tmp: Path | None, **arguments: Any) -> None:
-        from smtnmt.base.machine import Resources
 
         command(resources=Resources.resolve(threads, memory, tmp), **arguments)
 

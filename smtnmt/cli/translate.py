@@ -67,11 +67,7 @@ def command(
     """Translate standard input: raw text line for line, a whole SGM or WMT XML document, or a .po file's gaps."""
     from smtnmt.base.files import STDIN, input_pauses, read_bytes
     from smtnmt.base.overwriting import STDOUT, protect_inputs
-    from smtnmt.formats.protocol import (
-        InputFile,
-        ScoredFormat,
-        TranslationRequest,
-    )
+    from smtnmt.formats.protocol import InputFile, ScoredFormat, TranslationRequest
     from smtnmt.formats.recognition import recognise_stream
     from smtnmt.formats.registry import TRANSLATED_FORMATS
     from smtnmt.model.model import load

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from smtnmt.base.machine import Resources
 from smtnmt.cli.moses_flags import MosesCommand, model_files, model_options
 from smtnmt.cli.shared import PATH, encoding_option, settings_from
 
 if TYPE_CHECKING:
-    from smtnmt.base.machine import Resources
     from smtnmt.smt.moses.ini import Ini
 
 

@@ -12,9 +12,7 @@ from tempfile import mkdtemp
 from typing import IO, NamedTuple
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
-from smtnmt.formats.registry import (
-    AFTER_LANGUAGE,
-)
+from smtnmt.formats.registry import AFTER_LANGUAGE
 from smtnmt.text.languages import same_language
 
 _ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tzst|tar(\.(gz|bz2?|xz|lzma|zstd?))?)$", re.IGNORECASE)

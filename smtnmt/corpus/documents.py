@@ -9,12 +9,7 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_bytes
 from smtnmt.corpus.archives import Located, is_archive, unpack
 from smtnmt.corpus.parallel import side_by_side
-from smtnmt.formats.protocol import (
-    CorpusFormat,
-    InputFile,
-    KeyedFormat,
-    Row,
-)
+from smtnmt.formats.protocol import CorpusFormat, InputFile, KeyedFormat, Row
 from smtnmt.formats.recognition import corpus_format
 from smtnmt.formats.registry import CORPUS_FORMATS
 from smtnmt.formats.segments import join_by_id, line_up, numbered

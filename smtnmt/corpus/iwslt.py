@@ -7,9 +7,7 @@ from pathlib import Path
 from smtnmt.base.errors import CorpusError
 from smtnmt.corpus.archives import Located, list_members, unpack
 from smtnmt.corpus.documents import Reading, RowReader
-from smtnmt.formats.protocol import (
-    Row,
-)
+from smtnmt.formats.protocol import Row
 
 PIVOT = "en"
 PARTS = {"train": "*train.tags.*", "dev": "*.TED.dev2010.*", "test": "*.TED.tst201[012].*"}

@@ -14,9 +14,7 @@ from smtnmt.base.progress import Progress, silent
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader
 from smtnmt.corpus.download import download
-from smtnmt.formats.protocol import (
-    Row,
-)
+from smtnmt.formats.protocol import Row
 
 
 def find_entry(identifier: str, tmp: Path) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, dataclass_transform
 
 from smtnmt.base.machine import Resources
 from smtnmt.base.progress import Progress
@@ -47,6 +47,7 @@ def unkeyed(default: Any = MISSING) -> Any:
     return field(default=default, metadata={"unkeyed": True})
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True, eq_default=False)
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Step(ABC):
     """One cached unit of work: a pure function from inputs and settings to a folder.
@@ -57,6 +58,8 @@ class Step(ABC):
     kind: ClassVar[str]  # The class name, unless the class sets it.
     version: ClassVar[int] = 1  # Raise it whenever the same fields would give another result.
     libraries: ClassVar[tuple[str, ...]] = ()  # Distributions whose versions enter the key.
+    base_megabytes: ClassVar[int] = 256  # The memory that it asks for, whatever its input,
+    bytes_per_input_byte: ClassVar[int] = 0  # and on top of that.
     threaded: ClassVar[bool] = False  # It can use several cores.
     accelerated: ClassVar[bool] = False  # It gets a GPU of its own or, if the machine has none, cores of its own.
     long: ClassVar[bool] = False  # On a cluster it gets a job of its own. If accelerated, it gets `gpus_per_training`.
@@ -67,6 +70,7 @@ class Step(ABC):
 
     def __init_subclass__(cls) -> None:
         cls.kind = vars(cls).get("kind", cls.__name__)
+        dataclass(frozen=True, kw_only=True, eq=False)(cls)
 
     def __post_init__(self) -> None:
         if not self.label:
@@ -78,7 +82,7 @@ class Step(ABC):
 
     def memory(self, input_bytes: int) -> int:
         """The bytes that the step would like. It is granted them up to the run's budget."""
-        return 256 << 20
+        return (self.base_megabytes << 20) + self.bytes_per_input_byte * input_bytes
 
     def output(self, name: str = ".") -> Output:
         """A file or folder of this step's result, to give to another step as an input."""

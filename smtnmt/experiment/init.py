@@ -15,11 +15,7 @@ from smtnmt.engine import Store
 from smtnmt.engine.step import in_order
 from smtnmt.experiment.graph.sources import given_data
 from smtnmt.experiment.job import check_files
-from smtnmt.formats.registry import (
-    AFTER_LANGUAGE,
-    COMPRESSION_ENDINGS,
-    FORMATS,
-)
+from smtnmt.formats.registry import AFTER_LANGUAGE, COMPRESSION_ENDINGS, FORMATS
 from smtnmt.recipe.data_file import DataFile
 from smtnmt.recipe.loading import validate
 from smtnmt.recipe.names import DATA, RECIPE

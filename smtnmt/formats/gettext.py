@@ -6,13 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.formats.protocol import (
-    InputFile,
-    KeyedFormat,
-    Row,
-    TranslatedFormat,
-    TranslationRequest,
-)
+from smtnmt.formats.protocol import InputFile, KeyedFormat, Row, TranslatedFormat, TranslationRequest
 from smtnmt.formats.segments import Place
 from smtnmt.text.languages import same_language
 from smtnmt.text.normalise import normalise

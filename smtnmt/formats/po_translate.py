@@ -11,10 +11,7 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_bytes
 from smtnmt.formats.po_editing import PoEditor
 from smtnmt.formats.po_syntax import Form, Message, PoFile, read_po
-from smtnmt.formats.protocol import (
-    InputFile,
-    TranslationRequest,
-)
+from smtnmt.formats.protocol import InputFile, TranslationRequest
 from smtnmt.text.language_id import is_english
 from smtnmt.text.languages import plural_forms, same_language
 from smtnmt.text.messages import MessageTranslator

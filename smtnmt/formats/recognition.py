@@ -9,13 +9,7 @@ import webencodings
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import decode_piece
-from smtnmt.formats.protocol import (
-    CorpusFormat,
-    Format,
-    InputFile,
-    ScoredFormat,
-    TranslatedFormat,
-)
+from smtnmt.formats.protocol import CorpusFormat, Format, InputFile, ScoredFormat, TranslatedFormat
 from smtnmt.formats.registry import (
     COMPRESSED,
     CORPUS_FORMATS,

@@ -5,12 +5,7 @@ import re
 from collections.abc import Iterator
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.formats.protocol import (
-    CorpusFormat,
-    InputFile,
-    Row,
-    root_element,
-)
+from smtnmt.formats.protocol import CorpusFormat, InputFile, Row, root_element
 from smtnmt.formats.xml import Element, elements
 from smtnmt.text.languages import best_code
 

@@ -8,11 +8,7 @@ from itertools import chain, islice
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.tables import TableRow, read_table
 from smtnmt.formats.header import ROLES, find_header, refuse_unclear_header
-from smtnmt.formats.protocol import (
-    CorpusFormat,
-    InputFile,
-    Row,
-)
+from smtnmt.formats.protocol import CorpusFormat, InputFile, Row
 
 _SAMPLE = 1000
 _NOT_TEXT = re.compile(r"[\W\d_]*|\S*(?:\d|://)\S*")  # Scores, ids, addresses.
@@ -28,6 +24,10 @@ class Tsv(CorpusFormat):
     def read_rows(self, file: InputFile) -> Iterator[Row]:
         """The cells of the wanted languages' columns. A short row gives empty cells."""
         name, columns, languages = file.name, file.columns, [file.languages[side] for side in file.sides]
+        if len(columns) not in (0, len(languages)):
+            raise CorpusError(
+                f"{name}: `columns` lists {len(columns)}. Give one for {' and one for '.join(languages)}."
+            )
         roles = [ROLES[side - len(file.languages)] for side in file.sides]
         has_tabs = any("\t" in line for line in islice(file, _SAMPLE))
         rows = read_table(name, file, "\t" if has_tabs else ";,", prose=has_tabs)

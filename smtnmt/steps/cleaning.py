@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,6 @@ def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
         file.writelines(("\n".join(pipeline.forward(lines)) + "\n").encode() for lines in read_batches(text))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Tokenise(Step):
     """Normalises and tokenises one raw text."""
 
@@ -46,7 +44,6 @@ class Tokenise(Step):
         write_forward(tokenising(self.language, self.tokeniser), context.path(self.text), context.out / TEXT)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Clean(Step):
     """Drops the rows that are empty, too long or held out on any side."""
 
@@ -65,7 +62,6 @@ class Clean(Step):
         (context.out / "report.json").write_text(json.dumps(report))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Audit(Step):
     """Describes the corpora and the sets in `audit.json`, for `data check` and the start of a run."""
 

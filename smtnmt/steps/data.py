@@ -41,7 +41,6 @@ def pair_paths(folder: Path, prefix: str) -> FilePair:
     return folder / f"{prefix}source", folder / f"{prefix}target"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class HoldOut(Step):
     """Draws the sets that the user lacks from corpora with any number of sides, into `dev.N` and `test.N`."""
 
@@ -58,7 +57,6 @@ class HoldOut(Step):
         hold_out(corpora, dev if self.dev else None, test if self.test else None, self.seed, *self.most_lines, given)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class SplitDev(Step):
     """Splits a dev set into a tuning set and `devtest`."""
 

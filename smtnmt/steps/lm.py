@@ -1,24 +1,19 @@
 """The steps that train a phrase-based system's language models."""
 
-from dataclasses import dataclass
-
 from smtnmt.base.files import join_files
 from smtnmt.engine import Context, Input, Step
 from smtnmt.smt.lm import kenlm
 from smtnmt.smt.lm.factors import VIEWS, learn_classes, open_view, write_viewed
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class KenLMStep(Step):
     """A step that runs KenLM, whose version is part of its key."""
 
+    bytes_per_input_byte = 20
+
     kenlm: str = kenlm.KENLM_VERSION  # It is built in, so `libraries` cannot name it.
 
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 20 * input_bytes
 
-
-@dataclass(frozen=True, kw_only=True, eq=False)
 class EstimateLanguageModel(KenLMStep):
     """Estimates one binary language model, `lm`, of all the texts."""
 
@@ -29,7 +24,6 @@ class EstimateLanguageModel(KenLMStep):
         kenlm.build([context.path(text) for text in self.texts], context.out / "lm", self.order, context.resources)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class EstimatePart(KenLMStep):
     """Estimates one corpus's model for `Interpolate`. Writes nothing if cleaning has left the corpus empty."""
 
@@ -41,17 +35,14 @@ class EstimatePart(KenLMStep):
             kenlm.estimate([text], context.out, self.order, context.resources, part=True)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Interpolate(KenLMStep):
     """Mixes the corpora's models into the binary `lm` that best predicts the tuning text."""
 
+    base_megabytes, bytes_per_input_byte = 1024, 2
     libraries = ("numpy", "scipy")
 
     parts: tuple[Input, ...]
     tuning: Input
-
-    def memory(self, input_bytes: int) -> int:
-        return (1 << 30) + 2 * input_bytes
 
     def run(self, context: Context) -> None:
         parts = [folder for folder in map(context.path, self.parts) if any(folder.iterdir())]
@@ -60,22 +51,19 @@ class Interpolate(KenLMStep):
         kenlm.binarize(arpa, context.out / "lm")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LearnClasses(Step):
     """Clusters the words of the texts, and writes `classes`."""
 
+    bytes_per_input_byte = 8
+
     texts: tuple[Input, ...]
     count: int
-
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 8 * input_bytes
 
     def run(self, context: Context) -> None:
         join_files(map(context.path, self.texts), joined := context.resources.tmp / "text")
         learn_classes(joined, context.out / "classes", self.count, context.resources)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class EstimateView(KenLMStep):
     """Estimates the language model, `lm`, of a view: a factor of the words, such as their classes."""
 

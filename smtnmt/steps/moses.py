@@ -56,13 +56,10 @@ class Decoding:
 class _OutsideStep(Step):
     """A step that runs the user's own programs."""
 
+    base_megabytes, bytes_per_input_byte = 1024, 20
     threaded = True
 
-    def memory(self, input_bytes: int) -> int:
-        return (1 << 30) + 20 * input_bytes
 
-
-@dataclass(frozen=True, kw_only=True, eq=False)
 class FastAlign(_OutsideStep):
     """Aligns a corpus with fast_align and atools, and writes `links`."""
 
@@ -75,7 +72,6 @@ class FastAlign(_OutsideStep):
         moses.align(self.programs.folder, *files, self.options, context.resources)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class MosesExtract(_OutsideStep):
     """Makes Moses' text tables with `train-model.perl`."""
 
@@ -89,7 +85,6 @@ class MosesExtract(_OutsideStep):
         moses.extract(self.moses.folder, *files, self.options, context.resources)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class MosesTune(_OutsideStep):
     """Tunes the weights with `mert-moses.pl`."""
 
@@ -106,14 +101,12 @@ class MosesTune(_OutsideStep):
         write_tuning(context.out, features.with_weights(weights), [])
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ConvertTables(Step):
     """Converts Moses' text tables to the binary `table` of a model folder."""
 
-    tables: Input
+    bytes_per_input_byte = 6
 
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 6 * input_bytes
+    tables: Input
 
     def run(self, context: Context) -> None:
         phrases, reordering = (context.path(self.tables) / name for name in (PHRASE_TABLE, REORDERING_TABLE))
@@ -121,7 +114,6 @@ class ConvertTables(Step):
         convert_tables(phrases, reordering if reordering.exists() else None, features, out, context.resources.tmp)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class MosesTranslate(_OutsideStep):
     """Translates raw text with `moses`, between our pipelines, and writes `text`."""
 

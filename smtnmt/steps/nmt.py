@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import batched
 
 from smtnmt.base.files import join_files, link_or_copy, read_blocks, read_lines, write_lines
@@ -27,7 +27,6 @@ def runtime_of(context: Context, own_build: File | None) -> Runtime:
     return Runtime(context.resources.threads, gpus, own_build.path if own_build else None, context.warn)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LearnVocabulary(Step):
     """Collects the tokens of both sides that a network is to know."""
 
@@ -39,7 +38,6 @@ class LearnVocabulary(Step):
         Vocabulary.learn(blocks, self.min_count).save(context.out / manifest.VOCABULARY)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Encode(Step):
     """Joins corpora, writes them in a vocabulary's names, and counts their tokens."""
 
@@ -54,7 +52,6 @@ class Encode(Step):
         (context.out / "tokens").write_text(json.dumps(tokens))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class PlanTraining(Step):
     """Fits the schedule to the corpus. A training that is too short is so refused before it waits for a GPU."""
 
@@ -66,7 +63,6 @@ class PlanTraining(Step):
         (context.out / "schedule.json").write_text(json.dumps(asdict(schedule)))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TrainNetwork(Step):
     """Trains one network on encoded text."""
 
@@ -108,10 +104,10 @@ class TrainNetwork(Step):
         (context.out / "losses.json").write_text(json.dumps(losses))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ConvertNetwork(Step):
     """Makes a network's folder: the trainer's files, and its conversion for CTranslate2 where that can run it."""
 
+    base_megabytes, bytes_per_input_byte = 768, 6
     libraries = ("ctranslate2",)
 
     network: Input
@@ -119,9 +115,6 @@ class ConvertNetwork(Step):
     sample: Input
     trainer: str
     own_build: File | None
-
-    def memory(self, input_bytes: int) -> int:
-        return (768 << 20) + 6 * input_bytes
 
     def run(self, context: Context) -> None:
         for file in context.path(self.network).iterdir():
@@ -131,10 +124,10 @@ class ConvertNetwork(Step):
         find_trainer(self.trainer).convert(context.out, vocabulary, sample, runtime, context.resources.tmp)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class BackTranslate(Step):
     """Translates monolingual text with a reverse network. Each finished shard is a checkpoint."""
 
+    base_megabytes = 2048
     accelerated = long = True
 
     network: Input
@@ -142,9 +135,6 @@ class BackTranslate(Step):
     texts: tuple[Input, ...]
     options: NeuralOptions
     own_build: File | None
-
-    def memory(self, input_bytes: int) -> int:
-        return 2 << 30
 
     def run(self, context: Context) -> None:
         def pieces() -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The steps that learn to translate unknown words."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 from smtnmt.base.files import read_blocks
@@ -19,17 +18,14 @@ def _write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LearnLexicon(Step):
     """Learns the lexicon of linked words, and what tells the words that are copied."""
 
+    bytes_per_input_byte = 4
     version = 2
 
     corpus: Parallel
     links: Input
-
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 4 * input_bytes
 
     def run(self, context: Context) -> None:
         lexicon = learn_lexicon(*self.corpus.paths(context), context.path(self.links), context.resources)
@@ -37,25 +33,22 @@ class LearnLexicon(Step):
         _write_json(context.out / COPYING, learn_copying(lexicon))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LearnInflection(Step):
     """Learns the rules that translate a word by analogy with other forms of its stem."""
 
+    base_megabytes = 1024
     version = 2
 
     lexicon: Input
-
-    def memory(self, input_bytes: int) -> int:
-        return 1 << 30
 
     def run(self, context: Context) -> None:
         _write_json(context.out / INFLECTION, learn_inflection(Lexicon.load(context.path(self.lexicon))))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TrainSpeller(KenLMStep):
     """Finds the lexicon's cognates, and trains the transliterator on them."""
 
+    base_megabytes, bytes_per_input_byte = 1024, 0
     version = 2
     threaded = True
     libraries = ("scipy",)
@@ -63,9 +56,6 @@ class TrainSpeller(KenLMStep):
     lexicon: Input
     texts: tuple[Input, ...]
     seed: int
-
-    def memory(self, input_bytes: int) -> int:
-        return 1 << 30
 
     def run(self, context: Context) -> None:
         from smtnmt.smt.oov.cognates import mine_cognates

@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from smtnmt.base.files import link_or_copy
 from smtnmt.engine import Context, Input, Step
@@ -12,7 +11,6 @@ from smtnmt.model.manifest import Fingerprint, Manifest
 from smtnmt.model.options import SystemOptions
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class PackModel(Step):
     """Gathers a system's files into a model folder, and writes its manifest."""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines, write_lines
@@ -15,7 +14,6 @@ from smtnmt.text.pipeline import Pipeline
 _LEAST_COVERAGE, _GOOD_COVERAGE = 0.1, 0.95
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Transcribe(Step):
     """Learns a transform into IPA from espeak-ng."""
 
@@ -28,7 +26,6 @@ class Transcribe(Step):
         Pipeline([Transcriber.learn(batches_of(context, self.texts), self.voice)]).save(context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ReadLexicon(Step):
     """Makes a transform into IPA from the user's pronunciation lexicon."""
 
@@ -50,7 +47,6 @@ class ReadLexicon(Step):
         Pipeline([Transcriber(lexicon, None)]).save(context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TagPairs(Step):
     """Joins corpora into one, with tags before each source line that say which it came from."""
 

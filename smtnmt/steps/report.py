@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from smtnmt.base.files import read_blocks, read_lines, write_lines
@@ -14,17 +13,14 @@ from smtnmt.steps.data import Parallel
 RESULTS, REPORT = "results.json", "report.html"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class CountWords(Step):
     """Counts the words of the training text, for the report's analysis by frequency."""
 
+    bytes_per_input_byte = 1
     version = 2
 
     texts: tuple[Input, ...]
     held_out: tuple[Input, ...]  # Sentences that were drawn from those texts.
-
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + input_bytes
 
     def run(self, context: Context) -> None:
         counts, unseen = (
@@ -39,10 +35,10 @@ def read_frequencies(source: Path, target: Path) -> tuple[dict[str, int], dict[s
     return json.loads(source.read_bytes()), json.loads(target.read_bytes())
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class WriteReport(Step):
     """Writes `report.html` for one language pair, testing each system against the `baseline`."""
 
+    base_megabytes, bytes_per_input_byte = 512, 20
     version = 2
     libraries = ("smtnmt", "sacrebleu", "matplotlib")
     threaded = True
@@ -54,9 +50,6 @@ class WriteReport(Step):
     frequencies: tuple[Input, Input]
     steps: tuple[tuple[str, float, int], ...]  # Label, seconds, peak memory.
     warnings: tuple[str, ...]
-
-    def memory(self, input_bytes: int) -> int:
-        return (512 << 20) + 20 * input_bytes
 
     def run(self, context: Context) -> None:
         from smtnmt.evaluation.comparison import Comparison

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from smtnmt.base.files import read_batches, read_lines, write_lines
@@ -26,18 +26,15 @@ def write_tuning(out: Path, features: Iterable[Feature], curve: list[float]) -> 
 
 
 # NumPy is imported where it is used, since a run that finds its steps cached has no need of it.
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Align(Step):
     """Aligns the words of a corpus, and writes `links`."""
 
+    bytes_per_input_byte = 16
     version = 2
     threaded = True
 
     corpus: Parallel
     options: AlignOptions
-
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 16 * input_bytes
 
     def run(self, context: Context) -> None:
         from smtnmt.smt.align.aligner import align
@@ -47,7 +44,6 @@ class Align(Step):
             file.writelines(blocks)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TransposeLinks(Step):
     """Swaps the two ends of each link, for the other direction of translation."""
 
@@ -59,10 +55,10 @@ class TransposeLinks(Step):
         write_lines(context.out / "links", (line for batch in batches for line in batch))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class BuildTable(Step):
     """Extracts and scores the phrase pairs, and writes the binary `table`."""
 
+    bytes_per_input_byte = 40
     version = 2
     threaded = True
 
@@ -72,9 +68,6 @@ class BuildTable(Step):
     stem_length: int  # For `options.extra_scores`.
     keep_invariants: bool
 
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 40 * input_bytes
-
     def run(self, context: Context) -> None:
         from smtnmt.smt.phrases import build_table
 
@@ -83,10 +76,10 @@ class BuildTable(Step):
         build_table(*files, self.options, context.resources, self.stem_length, kept, progress=context.progress)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Tune(Step):
     """Tunes the weights of the model in `files` on a corpus."""
 
+    base_megabytes, bytes_per_input_byte = 1024, 1
     version = 2
     threaded = True
 
@@ -98,9 +91,6 @@ class Tune(Step):
     options: TuningOptions
     seed: int
     subwords: bool
-
-    def memory(self, input_bytes: int) -> int:
-        return (1 << 30) + input_bytes
 
     def run(self, context: Context) -> None:
         files = {name: context.path(file) for name, file in self.files.items()}

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import join_files, read_batches, read_blocks
@@ -22,7 +21,6 @@ def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]
     return (batch for text in texts for batch in read_batches(context.path(text)))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LearnTruecaser(Step):
     """Learns the usual case of words, as a pipeline of one transform."""
 
@@ -36,7 +34,6 @@ class LearnTruecaser(Step):
         Pipeline([learn(batches_of(context, self.texts))]).save(context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class MakeReplacer(Step):
     """Saves respelling rules as a pipeline of one transform."""
 
@@ -46,23 +43,19 @@ class MakeReplacer(Step):
         Pipeline([Replacer(self.rules)]).save(context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LearnBpe(Step):
     """Learns BPE merges, as a pipeline of one transform."""
 
+    base_megabytes, bytes_per_input_byte = 512, 4
     libraries = ("subword-nmt",)
 
     texts: tuple[Input, ...]
     merges: int
 
-    def memory(self, input_bytes: int) -> int:
-        return (512 << 20) + 4 * input_bytes
-
     def run(self, context: Context) -> None:
         Pipeline([Segmenter.learn(batches_of(context, self.texts), self.merges)]).save(context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ApplyLearned(Step):
     """Passes one text through a saved pipeline."""
 
@@ -73,7 +66,6 @@ class ApplyLearned(Step):
         write_forward(Pipeline.load(context.path(self.pipeline)), context.path(self.text), context.out / TEXT)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class JoinPipeline(Step):
     """Joins saved pipelines into the one that a model uses."""
 
@@ -87,7 +79,6 @@ class JoinPipeline(Step):
         Pipeline(transform for part in parts for transform in part.transforms).save(context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class MeasureExpansion(Step):
     """Measures each corpus's length after BPE, as a percentage of that before."""
 
@@ -103,7 +94,6 @@ class MeasureExpansion(Step):
         (context.out / "expansion.json").write_text(json.dumps(shares))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class JoinCorpora(Step):
     """Concatenates parallel corpora."""
 

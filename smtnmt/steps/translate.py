@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -20,7 +19,6 @@ LISTS, PATHS = "lists.jsonl", "paths.json"
 _LINES_AT_ONCE = 1000
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ModelStep(Step):
     """The base of the steps that run a packed model on a raw text."""
 
@@ -57,7 +55,6 @@ def _write_best(lists: list[list[Hypothesis]], out: Path) -> None:
     (out / PATHS).write_text(json.dumps({path: count / wins.total() for path, count in sorted(wins.items())}))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Copy(Step):
     """Passes the source off as its translation, for the system `copy`."""
 
@@ -67,7 +64,6 @@ class Copy(Step):
         write_lines(context.out / TEXT, read_lines(context.path(self.text)))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Translate(ModelStep):
     """Translates a text."""
 
@@ -76,7 +72,6 @@ class Translate(ModelStep):
         write_lines(context.out / TEXT, (line for batch in batches for line in batch))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ListTranslations(ModelStep):
     """Writes each line's n-best list before any reranking, and the best of each."""
 
@@ -90,7 +85,6 @@ class ListTranslations(ModelStep):
         _write_best(lists, context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Rerank(ModelStep):
     """Rescores n-best lists, and writes the best of each."""
 
@@ -101,7 +95,6 @@ class Rerank(ModelStep):
         _write_best(rerank(self.rescored(context, model, self.lists), model.manifest.rerank_weights), context.out)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class TuneReranking(ModelStep):
     """Finds the weights of reranking by MERT, starting from the model's own."""
 
@@ -130,7 +123,6 @@ class TuneReranking(ModelStep):
         (context.out / "weights.json").write_text(json.dumps(dict(zip(start, weights, strict=True))))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Score(Step):
     """Scores a translation with BLEU and chrF."""
 

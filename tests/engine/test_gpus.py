@@ -2,7 +2,6 @@
 
 import os
 import time
-from dataclasses import dataclass
 
 import pytest
 from command import smtnmt, write
@@ -21,7 +20,6 @@ def _four_gpus(tmp_path, monkeypatch):
     monkeypatch.setattr(gpus, "_installed", gpus._installed.__wrapped__)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Occupy(Step):
     """Fails if another step is on its GPU."""
 

@@ -3,7 +3,6 @@
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from smtnmt.base.machine import Resources
@@ -11,7 +10,6 @@ from smtnmt.base.programs import run_program
 from smtnmt.engine import Step, Store, run_steps, stderr_reporter, unkeyed
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Join(Step):
     """Writes its inputs in upper case, then the suffix. `before` may do anything first."""
 

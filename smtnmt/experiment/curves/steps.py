@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines, require_equal_lines, write_lines
@@ -20,7 +19,6 @@ from smtnmt.steps.report import RESULTS
 REPORT, FIGURES = "report.json", "figures"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ReadIwslt(Step):
     """Reads one language's training, dev and test bitexts with English from the IWSLT archive."""
 
@@ -37,7 +35,6 @@ class ReadIwslt(Step):
             write_rows(pair_paths(context.out, f"{part}."), rows)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class ReadCatalogs(Step):
     """Reads one language's bitext with English from the gettext catalogs in Python wheels."""
 
@@ -54,15 +51,13 @@ class ReadCatalogs(Step):
         write_pairs(*pair_paths(context.out, ""), english_bitext(wheels, self.language))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class JoinOnPivot(Step):
     """Joins each language's bitext with a pivot language into one text in all the languages."""
 
+    bytes_per_input_byte = 6
+
     bitexts: Mapping[str, Parallel]
     name: str = unkeyed()
-
-    def memory(self, input_bytes: int) -> int:
-        return (256 << 20) + 6 * input_bytes
 
     def run(self, context: Context) -> None:
         pairs = {language: read_pairs(*pair.paths(context)) for language, pair in self.bitexts.items()}
@@ -77,7 +72,6 @@ class JoinOnPivot(Step):
         (context.out / REPORT).write_text(json.dumps(report))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class LineUp(Step):
     """Copies one text's translations, after checking that they have as many lines."""
 
@@ -91,7 +85,6 @@ class LineUp(Step):
             write_lines(out, read_lines(path))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Subset(Step):
     """Draws a share of the lines. With one seed, a smaller share is part of every larger one."""
 
@@ -103,7 +96,6 @@ class Subset(Step):
         subset(list(map(context.path, self.sides)), numbered(context.out, len(self.sides)), self.percent, self.seed)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class AnalyseCurves(Step):
     """Analyses a study's learning curves, and writes `results.json`, the figures and the report."""
 
