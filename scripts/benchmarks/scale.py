@@ -19,7 +19,7 @@ from measure import SMTNMT, measure, measure_call
 from peers import FOLDER
 
 from smtnmt.base.files import write_lines
-from smtnmt.corpus.parallel import write_pairs
+from smtnmt.corpus.parallel import write_rows
 from smtnmt.engine import Store
 from smtnmt.smt.decoder.model import open_table
 
@@ -77,7 +77,7 @@ def write_data(pairs: int, monolingual: int) -> None:
     sizes = {name: round(share * pairs) for name, share in CORPORA.items()} | {"dev": 3000, "test": 1000}
     files = {name: {"source": f"{name}.cs", "target": f"{name}.pl"} for name in sizes}
     for seed, (name, size) in enumerate(sizes.items()):
-        write_pairs(*map(Path, files[name].values()), sentence_pairs(size, seed))
+        write_rows(map(Path, files[name].values()), sentence_pairs(size, seed))
     write_lines(Path("mono.pl"), (target for _, target in sentence_pairs(monolingual, len(sizes))))
     data = {
         "source": "cs",

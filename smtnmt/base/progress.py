@@ -1,5 +1,6 @@
-"""The callback through which long-running functions report their progress."""
+"""How long-running functions report their progress, and how the user is told of things."""
 
+import sys
 from collections.abc import Callable
 
 type Progress = Callable[[float, str], None]
@@ -8,3 +9,8 @@ type Progress = Callable[[float, str], None]
 
 def silent(fraction: float, note: str) -> None:
     """The `Progress` that shows nothing."""
+
+
+def tell(line: str) -> None:
+    """Shows the user a line on stderr, at once."""
+    print(line, file=sys.stderr, flush=True)

@@ -48,7 +48,3 @@ def write_rows(paths: Sequence[Path], rows: Iterable[Sequence[str]]) -> int:
                 file.write("".join([cell.replace("\n", " ") + "\n" for cell in cells]).encode())
             count += len(batch)
     return count
-
-
-def write_pairs(source: Path, target: Path, pairs: Iterable[Pair]) -> int:
-    return write_rows((source, target), pairs)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.parallel import FilePair, count_lines, read_pairs, write_pairs, write_rows
+from smtnmt.corpus.parallel import FilePair, count_lines, read_pairs, write_rows
 from smtnmt.formats.protocol import Row
 from smtnmt.text.normalise import normalise
 
@@ -30,8 +30,8 @@ def split_dev(dev: FilePair, tune: FilePair, devtest: FilePair, seed: int) -> tu
     count = count_lines(dev[0])
     blind = set(sorted(range(count), key=lambda index: _lot(seed, index))[: count // 3])
     return (
-        write_pairs(*tune, (pair for i, pair in enumerate(read_pairs(*dev)) if i not in blind)),
-        write_pairs(*devtest, (pair for i, pair in enumerate(read_pairs(*dev)) if i in blind)),
+        write_rows(tune, (pair for i, pair in enumerate(read_pairs(*dev)) if i not in blind)),
+        write_rows(devtest, (pair for i, pair in enumerate(read_pairs(*dev)) if i in blind)),
     )
 
 

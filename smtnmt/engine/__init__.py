@@ -7,22 +7,3 @@ from smtnmt.engine.results import Results, StepReport
 from smtnmt.engine.scheduler import run_steps
 from smtnmt.engine.step import Context, File, Input, Output, Step, unkeyed
 from smtnmt.engine.store import Store
-
-__all__ = [
-    "Context",
-    "File",
-    "Input",
-    "Output",
-    "PlannedStep",
-    "Reporter",
-    "Results",
-    "Step",
-    "StepReport",
-    "Store",
-    "plan",
-    "publish",
-    "run_steps",
-    "stderr_reporter",
-    "unkeyed",
-    "withdraw",
-]

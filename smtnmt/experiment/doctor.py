@@ -12,10 +12,9 @@ from smtnmt.engine import Store, plan
 from smtnmt.engine.keys import library_version
 from smtnmt.engine.step import in_order
 from smtnmt.experiment.curves.group import given_group
-from smtnmt.experiment.graph.parts import Tools
+from smtnmt.experiment.graph.parts import Tools, missing, unmet
 from smtnmt.experiment.graph.sources import given_data
 from smtnmt.experiment.job import check_files
-from smtnmt.experiment.requirements import missing, unmet
 from smtnmt.nmt.backend import find_trainer
 from smtnmt.nmt.options import TRAINERS
 from smtnmt.recipe.data_file import DataFile

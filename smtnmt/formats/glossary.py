@@ -1,13 +1,15 @@
 """A file of terms and their translations."""
 
 import re
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.base.files import decode_blocks, read_bytes, split_block
+from smtnmt.base.files import read_bytes
 from smtnmt.base.tables import TableRow, read_table
 from smtnmt.formats.header import find_header, refuse_unclear_header
+from smtnmt.formats.protocol import InputFile
 from smtnmt.text.normalise import normalise
 
 MOST_TERMS, MOST_BYTES = 1_000_000, 128 << 20
@@ -49,14 +51,8 @@ def read_glossary(path: Path, source: str, target: str, encoding: str = "utf-8")
 
 
 def _read_lines(path: Path, encoding: str) -> list[str]:
-    pieces, size = [], 0
-    for piece in read_bytes(path):
-        pieces.append(piece)
-        if (size := size + len(piece)) > MOST_BYTES:
-            raise CorpusError(f"{path} is larger than the limit for a glossary, {MOST_BYTES >> 20} MiB. Split it.")
-
-    blocks = map(split_block, decode_blocks(path, pieces, encoding))
-    lines = list(islice(chain.from_iterable(blocks), MOST_TERMS + 1))
+    pieces = InputFile(str(path), partial(read_bytes, path)).read_whole(MOST_BYTES)
+    lines = list(islice(InputFile(str(path), lambda: pieces, encoding), MOST_TERMS + 1))
     if len(lines) > MOST_TERMS:
         raise CorpusError(f"{path} has more lines than the limit for a glossary, {MOST_TERMS:,}. Split it.")
     return lines

@@ -46,15 +46,13 @@ class InputFile:
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(self.batches())
 
-    def read_whole(self) -> list[bytes]:
-        """All the pieces of a document that must be held in memory, unless it is too large for that."""
-        pieces, size = [], 0
+    def read_whole(self, limit: int | None = None) -> list[bytes]:
+        """All the pieces of a file that must be held in memory, unless it has more bytes than a document may."""
+        pieces, size, limit = [], 0, limit or MAX_DOCUMENT_BYTES
         for piece in self.read():
             pieces.append(piece)
-            if (size := size + len(piece)) > MAX_DOCUMENT_BYTES:
-                raise CorpusError(
-                    f"{self.name} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB. Split it into parts."
-                )
+            if (size := size + len(piece)) > limit:
+                raise CorpusError(f"{self.name} is larger than the limit of {limit >> 20} MiB. Split it into parts.")
         return pieces
 
 

@@ -1,7 +1,6 @@
 """The list of document formats, and what follows from it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
 
 from smtnmt.formats import gettext, plain, sgm, tmx, train_tags, tsv, wmt_xml, xml
 from smtnmt.formats.protocol import CorpusFormat, Format, KeyedFormat, ScoredFormat, TranslatedFormat
@@ -21,11 +20,6 @@ FORMATS: list[Format] = [
 CORPUS_FORMATS = {form.name: form for form in FORMATS if isinstance(form, CorpusFormat)}
 SCORED_FORMATS = {form.name: form for form in FORMATS if isinstance(form, ScoredFormat)}
 TRANSLATED_FORMATS = {form.name: form for form in FORMATS if isinstance(form, TranslatedFormat)}
-
-if TYPE_CHECKING:
-    CorpusFormatName = str
-else:
-    CorpusFormatName = Literal[*CORPUS_FORMATS]
 
 COMPRESSION_ENDINGS = ("gz", "bz2", "xz", "zst")
 COMPRESSED = rf"(?:\.(?:{'|'.join(COMPRESSION_ENDINGS)}))?$"

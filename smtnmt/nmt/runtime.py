@@ -1,17 +1,13 @@
 """Where a model runs."""
 
 import os
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from smtnmt.base.errors import ToolError
 from smtnmt.base.files import AnyPath
-
-
-def _print_warning(message: str) -> None:
-    print(f"Warning: {message}", file=sys.stderr)
+from smtnmt.base.progress import tell
 
 
 @dataclass(frozen=True)
@@ -21,7 +17,7 @@ class Runtime:
     threads: int
     gpus: tuple[int, ...] = ()  # As CUDA numbers them in this process.
     own_build: Path | None = None  # The user's own program of the trainer, in place of the packaged one.
-    warn: Callable[[str], None] = _print_warning
+    warn: Callable[[str], None] = tell
     precision: str | None = None  # Of CTranslate2's weights, in place of the recipe's.
 
 

@@ -1,13 +1,13 @@
 """What a data file may hold."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from smtnmt.base.settings import OneOrMore, RelativePath, Settings
 from smtnmt.corpus.archives import is_archive
-from smtnmt.formats.registry import CorpusFormatName
+from smtnmt.formats.registry import CORPUS_FORMATS
 from smtnmt.recipe.names import DEVTEST, safe_name
 
 CATALOGS = "catalogs"
@@ -33,7 +33,7 @@ class Location(Settings):
     url: Annotated[str, StringConstraints(pattern="^https?://")] | None = None
     sha256: Annotated[str, StringConstraints(pattern="^[0-9a-fA-F]{64}$", to_lower=True)] | None = None
     member: OneOrMore = ()
-    format: CorpusFormatName | None = None
+    format: Literal[*CORPUS_FORMATS] | None = None  # type: ignore[valid-type]
     encoding: str | None = None
     columns: OneOrMore = ()
     header: bool | None = None

@@ -63,7 +63,14 @@ class PlanTraining(Step):
         (context.out / "schedule.json").write_text(json.dumps(asdict(schedule)))
 
 
-class TrainNetwork(Step):
+class NetworkStep(Step):
+    """The base of the steps that train, convert or run a network."""
+
+    vocabulary: Input
+    own_build: File | None
+
+
+class TrainNetwork(NetworkStep):
     """Trains one network on encoded text."""
 
     accelerated = long = True
@@ -72,13 +79,11 @@ class TrainNetwork(Step):
     corpus: Input
     schedule: Input
     validation: Input
-    vocabulary: Input
     network: NetworkOptions
     options: TrainingOptions
     right_to_left: bool
     seed: int
     trainer: str
-    own_build: File | None
 
     @property
     def libraries(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -88,33 +93,25 @@ class TrainNetwork(Step):
         return (1 << 30) + 40 * parameters(self.network) + min(4 * input_bytes, 8 << 30)
 
     def run(self, context: Context) -> None:
-        training = Training(
-            pair_paths(context.path(self.corpus), ""),
-            pair_paths(context.path(self.validation), ""),
-            Vocabulary.load(context.path(self.vocabulary)),
-            Schedule(**json.loads(context.path(self.schedule).read_bytes())),
-            self.network,
-            self.options,
-            self.right_to_left,
-            self.seed,
-        )
+        texts = pair_paths(context.path(self.corpus), ""), pair_paths(context.path(self.validation), "")
+        vocabulary = Vocabulary.load(context.path(self.vocabulary))
+        schedule = Schedule(**json.loads(context.path(self.schedule).read_bytes()))
+        training = Training(*texts, vocabulary, schedule, self.network, self.options, self.right_to_left, self.seed)
         (out := context.out / "network").mkdir()
         places = runtime_of(context, self.own_build), context.checkpoints, context.resources.tmp
         losses = find_trainer(self.trainer).train(training, out, *places, context.progress)
         (context.out / "losses.json").write_text(json.dumps(losses))
 
 
-class ConvertNetwork(Step):
+class ConvertNetwork(NetworkStep):
     """Makes a network's folder: the trainer's files, and its conversion for CTranslate2 where that can run it."""
 
     base_megabytes, bytes_per_input_byte = 768, 6
     libraries = ("ctranslate2",)
 
     network: Input
-    vocabulary: Input
     sample: Input
     trainer: str
-    own_build: File | None
 
     def run(self, context: Context) -> None:
         for file in context.path(self.network).iterdir():
@@ -124,17 +121,15 @@ class ConvertNetwork(Step):
         find_trainer(self.trainer).convert(context.out, vocabulary, sample, runtime, context.resources.tmp)
 
 
-class BackTranslate(Step):
+class BackTranslate(NetworkStep):
     """Translates monolingual text with a reverse network. Each finished shard is a checkpoint."""
 
     base_megabytes = 2048
     accelerated = long = True
 
     network: Input
-    vocabulary: Input
     texts: tuple[Input, ...]
     options: NeuralOptions
-    own_build: File | None
 
     def run(self, context: Context) -> None:
         def pieces() -> Iterator[str]:

@@ -14,7 +14,7 @@ from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import write_lines
 from smtnmt.corpus.archives import Located
 from smtnmt.corpus.documents import Reading, RowReader
-from smtnmt.corpus.parallel import write_pairs, write_rows
+from smtnmt.corpus.parallel import write_rows
 from smtnmt.corpus.wheels import Wheel, download_wheels
 from smtnmt.engine import Context, File, Input, Step, unkeyed
 from smtnmt.formats.protocol import Row
@@ -139,5 +139,5 @@ class JoinCatalogs(Step):
         from smtnmt.corpus.catalogs import join_catalogs
 
         joined = join_catalogs(sorted(context.path(self.wheels).iterdir()), *self.languages)
-        write_pairs(context.out / "source", context.out / "target", joined.pairs)
+        write_rows([context.out / side for side in SIDES], joined.pairs)
         write_lines(context.out / "mono", joined.monolingual)

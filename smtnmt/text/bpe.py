@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import redirect_stderr
 from pathlib import Path
-from typing import Any
 
 from smtnmt.text.replace import is_plain_word
 from smtnmt.text.tokenise import LETTER
@@ -61,9 +60,6 @@ class Segmenter(Transform):
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
         return [_CONTINUED.sub(r"\1", line) for line in lines]
-
-    def settings(self) -> dict[str, Any]:
-        return {"codes": self._codes}
 
     def save(self, path: Path) -> None:
         path.write_bytes(self._codes.encode())

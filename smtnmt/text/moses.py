@@ -31,9 +31,6 @@ class MosesTokeniser(Transform):
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
         return list(map(self._detokenise, lines))
 
-    def settings(self) -> dict[str, Any]:
-        return {"language": self.language}
-
     def _detokenise(self, line: str) -> str:
         # sacremoses does not know ” as a quotation mark, so it is shown “ instead.
         marks = iter(_UPPER_QUOTE.findall(line))

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from typing import Any
 
 from smtnmt.text.languages import standard_letters
 from smtnmt.text.transform import Transform
@@ -37,9 +36,6 @@ class Normaliser(Transform):
         if self._letters:
             return [normalise(line).translate(self._letters) for line in lines]
         return list(map(normalise, lines))
-
-    def settings(self) -> dict[str, Any]:
-        return {"language": self.language}
 
 
 def fold(word: str) -> str:

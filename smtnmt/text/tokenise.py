@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from typing import Any
 
 from smtnmt.text.languages import elides
 from smtnmt.text.placeholders import ONE_TOKEN
@@ -42,9 +41,6 @@ class Tokeniser(Transform):
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
         return list(map(_detokenise, lines))
-
-    def settings(self) -> dict[str, Any]:
-        return {"language": self.language}
 
     def _tokenise_chunk(self, chunk: str) -> str:
         """The tokens of a stretch of text without white space."""

@@ -29,9 +29,9 @@ class Transform(ABC):
         """
         return lines
 
-    @abstractmethod
     def settings(self) -> dict[str, Any]:
-        """The constructor's arguments, as JSON values."""
+        """The constructor's arguments, as JSON values. By default they are the public attributes."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def save(self, path: Path) -> None:
         write_lines(path, [json.dumps(self.settings(), ensure_ascii=False, indent=0)])

@@ -1,6 +1,6 @@
 import pytest
 
-from smtnmt.corpus.parallel import write_pairs
+from smtnmt.corpus.parallel import write_rows
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def files(tmp_path):
     def make(name, pairs=None):
         paths = tmp_path / f"{name}.cs", tmp_path / f"{name}.pl"
         if pairs is not None:
-            write_pairs(*paths, pairs)
+            write_rows(paths, pairs)
         return paths
 
     return make

@@ -338,3 +338,9 @@ def test_real_samples(shared, tmp_path, names, languages, count, first):
     files = [(Located(shared / "data" / "formats" / name, name), Reading()) for name in names]
     rows = list(RowReader(languages, tmp_path).read(files))
     assert len(rows) == count and rows[0][0].startswith(first) and all(map(all, rows))
+
+
+def test_columns_must_be_as_many_as_the_languages_wanted(tmp_path):
+    (path := tmp_path / "a.tsv").write_text("jedna\tjeden\n", encoding="utf-8")
+    with pytest.raises(CorpusError, match=r"`columns` lists 2\. Give one for pl"):
+        list(RowReader(["pl"], tmp_path).read([(Located(path, "a.tsv"), Reading(columns=("1", "2")))]))

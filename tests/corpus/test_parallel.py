@@ -1,7 +1,7 @@
 import pytest
 
 from smtnmt.base.errors import CorpusError
-from smtnmt.corpus.parallel import count_lines, read_pairs, write_pairs
+from smtnmt.corpus.parallel import count_lines, read_pairs, write_rows
 
 
 def test_only_a_line_feed_ends_a_line(files):
@@ -18,5 +18,5 @@ def test_unequal_files_are_refused_with_both_counts(files, counts):
     for path, count in zip(corpus, counts, strict=True):
         path.write_text("kot\n" * count)
     with pytest.raises(CorpusError, match=rf"text.cs has {counts[0]} lines but .*text.pl has {counts[1]}\."):
-        write_pairs(*out, read_pairs(*corpus))
+        write_rows(out, read_pairs(*corpus))
     assert not any(path.exists() for path in out)

@@ -68,5 +68,5 @@ def test_a_glossary_that_would_do_nothing_is_refused(read, text, expected):
 def test_reading_stops_at_the_limit(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(f"smtnmt.formats.glossary.{limit}", 10)
     (path := tmp_path / "terms").write_bytes(b"a\tb\n" * 600_000 + b"\xff")
-    with pytest.raises(CorpusError, match="the limit for a glossary"):
+    with pytest.raises(CorpusError, match="than the limit"):
         read_glossary(path, "cs", "pl")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import read_lines, require_equal_lines, write_lines
 from smtnmt.corpus.archives import Located
-from smtnmt.corpus.parallel import count_lines, read_pairs, write_pairs, write_rows
+from smtnmt.corpus.parallel import count_lines, read_pairs, write_rows
 from smtnmt.corpus.pivot import join_on_pivot
 from smtnmt.corpus.splitting import subset
 from smtnmt.engine import Context, Input, Step, unkeyed
@@ -48,7 +48,7 @@ class ReadCatalogs(Step):
         from smtnmt.corpus.catalogs import english_bitext
 
         wheels = sorted(context.path(self.wheels).iterdir())
-        write_pairs(*pair_paths(context.out, ""), english_bitext(wheels, self.language))
+        write_rows(pair_paths(context.out, ""), english_bitext(wheels, self.language))
 
 
 class JoinOnPivot(Step):

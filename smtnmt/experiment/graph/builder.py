@@ -7,9 +7,8 @@ from pathlib import Path
 from smtnmt.base.errors import RecipeError, ToolError
 from smtnmt.experiment.graph.cleaning import CleanText
 from smtnmt.experiment.graph.data import Data
-from smtnmt.experiment.graph.parts import Tools
+from smtnmt.experiment.graph.parts import Tools, missing
 from smtnmt.experiment.graph.system import System, trained_system
-from smtnmt.experiment.requirements import missing
 from smtnmt.model.options import TextOptions
 from smtnmt.recipe.sweeps import Variant
 
@@ -43,15 +42,13 @@ class Builder:
             scorers = {}
             for wanted in options.rerank.systems:
                 other = self._scorer(name, wanted)
-                model = self._system(
-                    other, seed if self.seeds else self.variants[other].options.seed, (*readers, name)
-                ).model
+                its_seed = seed if self.seeds else self.variants[other].options.seed
+                model = self._system(other, its_seed, (*readers, name)).model
                 assert model
                 scorers[wanted] = model
-            label = (self.label or name) + f", seed {seed}" * (len(set(self.seeds)) > 1)
-            self.built[name, seed] = trained_system(
-                label, self.data, self.clean(options.text), options, self.tools, scorers
-            )
+            label = (self.label or name) + (f", seed {seed}" if len(set(self.seeds)) > 1 else "")
+            clean = self.clean(options.text)
+            self.built[name, seed] = trained_system(label, self.data, clean, options, self.tools, scorers)
         return self.built[name, seed]
 
     def _scorer(self, name: str, wanted: str) -> str:

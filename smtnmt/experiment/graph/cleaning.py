@@ -29,10 +29,8 @@ def clean_text(data: Data, options: TextOptions) -> CleanText:
     languages = given.source, given.target
 
     def tokenised(name: str, *texts: Output) -> tuple[Output, ...]:
-        return tuple(
-            tokenise(name, text, language, options.tokeniser)
-            for text, language in zip(texts, languages[-len(texts) :], strict=True)
-        )
+        sides = zip(texts, languages[-len(texts) :], strict=True)
+        return tuple(tokenise(name, text, language, options.tokeniser) for text, language in sides)
 
     corpora = {name: tokenised(name, pair.source, pair.target) for name, pair in given.train.items()}
     corpora |= {f"mono/{name}": tokenised(f"mono/{name}", text) for name, text in given.mono.items()}

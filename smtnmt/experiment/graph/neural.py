@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from smtnmt.base.extras import require
 from smtnmt.engine import Output
@@ -36,10 +37,11 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
         text, files = prepare_multiway(clean, given.lexicons, options)
     else:
         text, files = prepare_text(clean, options.text.model_copy(update={"bpe_merges": options.bpe_merges})), {}
-    neural, own_build = options.neural, tools.own_build
+    neural = options.neural
     vocabulary = LearnVocabulary(
         label=f"{name}: learn vocabulary", corpus=text.train, min_count=neural.min_count
     ).output(manifest.VOCABULARY)
+    shared: dict[str, Any] = {"vocabulary": vocabulary, "own_build": tools.own_build}
 
     def encoded(what: str, *corpora: Parallel) -> Output:
         return Encode(label=f"{name}: encode {what}", vocabulary=vocabulary, corpora=corpora).output()
@@ -48,28 +50,26 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
         what: str, texts: tuple[Output, Output], network: NetworkOptions, member: int, backwards: bool = False
     ) -> tuple[Output, Output]:
         """A network's folder and its losses. `texts` are for training and for validation."""
+        corpus, validation = texts
+        plan = PlanTraining(label=f"{name}: plan {what}", corpus=corpus, options=options.training)
         training = TrainNetwork(
             label=f"{name}: train {what}",
-            corpus=texts[0],
-            schedule=PlanTraining(label=f"{name}: plan {what}", corpus=texts[0], options=options.training).output(
-                "schedule.json"
-            ),
-            validation=texts[1],
-            vocabulary=vocabulary,
+            corpus=corpus,
+            schedule=plan.output("schedule.json"),
+            validation=validation,
             network=network,
             options=options.training,
             right_to_left=backwards,
             seed=options.seed * _SEEDS_OF_A_SYSTEM + member,
             trainer=neural.trainer,
-            own_build=own_build,
+            **shared,
         )
         converted = ConvertNetwork(
             label=f"{name}: convert {what}",
             network=training.output("network"),
-            vocabulary=vocabulary,
-            sample=texts[1],
+            sample=validation,
             trainer=neural.trainer,
-            own_build=own_build,
+            **shared,
         )
         return converted.output(), training.output("losses.json")
 
@@ -78,19 +78,13 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
         notes.append("There is no monolingual text, so back-translation is skipped.")
     elif neural.back_translation:
         swapped = encoded("reversed pairs", text.train.swapped), encoded("reversed tuning set", text.tune.swapped)
-        reverse, _ = trained(
-            "reverse model", swapped, options.network.model_copy(update={"layers": neural.back_translation}), 0
-        )
+        shallow = options.network.model_copy(update={"layers": neural.back_translation})
+        reverse, _ = trained("reverse model", swapped, shallow, 0)
         search = NeuralOptions(
             **neural.model_dump(include={"trainer", "beam", "beam_patience", "length_power", "precision"})
         )
         synthetic = BackTranslate(
-            label=f"{name}: back-translate",
-            network=reverse,
-            vocabulary=vocabulary,
-            texts=text.mono,
-            options=search,
-            own_build=own_build,
+            label=f"{name}: back-translate", network=reverse, texts=text.mono, options=search, **shared
         )
         corpora.append(Parallel.of(synthetic))
     texts = encoded("pairs", *corpora), encoded("tuning set", text.tune)

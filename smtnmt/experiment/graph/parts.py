@@ -1,11 +1,12 @@
-"""What the graph of one kind of translator takes and gives."""
+"""What the graph of one kind of translator takes and gives, and the check of what it needs installed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol, cast
 
+from smtnmt.base.errors import ToolError
 from smtnmt.engine import File, Input, Output, Step
 from smtnmt.experiment.graph.cleaning import CleanText
 from smtnmt.experiment.graph.data import GivenData
@@ -13,6 +14,7 @@ from smtnmt.experiment.graph.text import PreparedText
 from smtnmt.model.options import SystemOptions
 from smtnmt.model.translator import TRANSLATORS
 from smtnmt.smt.moses.installed import Installed
+from smtnmt.smt.native import require_programs
 
 type Check = Callable[[], object]
 """Raises ToolError if something is missing."""
@@ -52,3 +54,17 @@ class TranslatorGraph(Protocol):
 def graph_of(options: SystemOptions) -> TranslatorGraph:
     """Imports the module that trains a system's kind of translator."""
     return cast(TranslatorGraph, resolve_name(f"{__package__}.{TRANSLATORS[options.translator]}"))
+
+
+def unmet(checks: Iterable[Check]) -> Iterator[str]:
+    """The messages of those checks that fail."""
+    for check in checks:
+        try:
+            check()
+        except ToolError as error:
+            yield str(error)
+
+
+def missing(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[str]:
+    """A message for each thing that a system lacks. `spoken` are the languages without a lexicon of the user's."""
+    return list(dict.fromkeys(unmet([require_programs, *graph_of(options).checks(options, tools, tmp, spoken)])))

@@ -42,15 +42,11 @@ def _each_test(name: str, translator: Callable[..., Step], data: Data) -> dict[s
 
 def _scored(name: str, steps: Mapping[str, Step], data: Data, model: PackModel | None = None) -> System:
     translations = {test: step.output(TEXT) for test, step in steps.items()}
-    scores = {
-        test: Score(
-            label=f"{name}: score {test}",
-            hypotheses=text,
-            reference=data.scored[test].target,
-            language=data.given.target,
-        ).output("scores.json")
-        for test, text in translations.items()
-    }
+    score = partial(Score, language=data.given.target)
+    scores = {}
+    for test, pair in data.scored.items():
+        step = score(label=f"{name}: score {test}", hypotheses=translations[test], reference=pair.target)
+        scores[test] = step.output("scores.json")
     multiway = model and model.options.phonemes.enabled
     paths = {"paths": {test: step.output(PATHS) for test, step in steps.items()}} if multiway else {}
     return System(translations, scores, model.output() if model else None, paths)

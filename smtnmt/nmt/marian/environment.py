@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from smtnmt.base import progress
 from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import ToolError
 from smtnmt.base.programs import failure, run_program
@@ -24,10 +25,6 @@ _PROGRESS = re.compile(r"Progress (\d+) of (\d+)")
 _LARGE = 50_000_000  # Bytes. Smaller downloads show no progress.
 
 type Tell = Callable[[str], None]
-
-
-def _to_stderr(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
 
 
 def location() -> Path:
@@ -64,7 +61,7 @@ def require() -> None:
         )
 
 
-def install(tell: Tell = _to_stderr) -> None:
+def install(tell: Tell = progress.tell) -> None:
     """Makes the environment, unless it is there. Any number of processes may ask at once."""
     if is_installed():
         return
@@ -76,17 +73,15 @@ def install(tell: Tell = _to_stderr) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(folder.parent / "marian.lock")
         try:
-            lock.acquire(blocking=False)
+            held = lock.acquire(blocking=False)
         except filelock.Timeout:
             tell("Waiting for another process, which is installing Marian.")
-            lock.acquire()
-        try:
+            held = lock.acquire()
+        with held:
             if not is_installed():
                 tell(f"Installing Marian in {folder}. This is done once: {_SIZE}.")
                 _make(folder, tell)
                 tell("Marian is installed.")
-        finally:
-            lock.release()
     except (ToolError, OSError) as cause:
         raise ToolError(
             f"Marian could not be installed in {folder}: {str(cause).rstrip('.')}.\n"
@@ -130,10 +125,10 @@ def _install_pymarian(environment: Path, tell: Tell) -> None:
     ) as process:
         try:
             for line in process.stdout or ():
-                if (progress := _PROGRESS.match(line)) is None:
+                if (counts := _PROGRESS.match(line)) is None:
                     log.append(line)
                     continue
-                done, total = map(int, progress.groups())
+                done, total = map(int, counts.groups())
                 if total > _LARGE and (tenths := 10 * done // total) > shown:
                     shown = tenths
                     tell(f"  {done // 10**6:,} of {total // 10**6:,} MB downloaded")
@@ -146,7 +141,7 @@ def _install_pymarian(environment: Path, tell: Tell) -> None:
 
 def _find_python(data: Path, tell: Tell) -> Path:
     """A Python for pymarian: one that is installed, or else one that uv fetches into the data folder."""
-    if found := _first_working(_candidates(data)):
+    if found := _first_working(data):
         return found
     try:
         from uv import find_uv_bin
@@ -159,7 +154,7 @@ def _find_python(data: Path, tell: Tell) -> Path:
         run_program([find_uv_bin(), "python", "install", _PYTHON, "--install-dir", data / "python", "--no-bin"])
     except ToolError as cause:
         raise ToolError(f"it needs Python {_PYTHON}. None is installed, and none can be fetched: {cause}") from None
-    if found := _first_working(_candidates(data)):
+    if found := _first_working(data):
         return found
     raise ToolError(f"the Python {_PYTHON} in {data / 'python'} does not run. Install another")
 
@@ -175,11 +170,11 @@ def _candidates(data: Path) -> Iterator[Path]:
         yield from sorted(folder.glob(f"*/bin/{name}"), reverse=True)
 
 
-def _first_working(candidates: Iterator[Path]) -> Path | None:
+def _first_working(data: Path) -> Path | None:
     """The real program behind the first candidate that runs. A shim or a virtual environment may not last."""
     probe = f"import sys, venv; assert sys.implementation.cache_tag == 'cpython-{_PYTHON.replace('.', '')}'; "
     probe += "print(sys._base_executable)"
-    for candidate in candidates:
+    for candidate in _candidates(data):
         with suppress(ToolError):
             # A pyenv shim runs only the version that is active.
             log = run_program([candidate, "-I", "-c", probe], env={"PYENV_VERSION": _PYTHON})
