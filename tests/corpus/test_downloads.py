@@ -108,7 +108,7 @@ def test_a_password_reaches_its_server_and_no_log_or_record(server, tmp_path):
     [
         ("At https://me:p/a#s?s@host/a?key=1: gone.", "At https://host/a: gone."),
         ("'http://host:80/corpus@2.tsv?mail=a@b'", "'http://host:80/corpus@2.tsv'"),
-        ("/work/https:/me:pass@host/a is no file", "/work/https:/host/a is no file"),
+        ("/data/https:/me:pass@host/a is no file", "/data/https:/host/a is no file"),
     ],
 )
 def test_addresses_in_a_text_lose_their_secrets(text, shown):
