@@ -6,7 +6,6 @@ old copy while one replaces the other.
 
 import os
 import shutil
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from pathlib import Path
 from smtnmt.base.durable import replace_durably
 from smtnmt.base.errors import SmtnmtError
 from smtnmt.base.overwriting import holds_any
+from smtnmt.base.progress import tell
 from smtnmt.engine.digests import digest_file, digest_json, list_files, stamp
 from smtnmt.engine.ledger import Ledger, ledgers_under, present_digests
 
@@ -76,7 +76,7 @@ def _withdraw(destination: Path, root: Path) -> None:
 
 def _report_edit(file: Path, destination: Path, advice: str) -> None:
     kept = "it" if file == destination else f"all of {destination}"
-    print(f"{file} was edited, so {kept} stays as it is. {advice}", file=sys.stderr)
+    tell(f"{file} was edited, so {kept} stays as it is. {advice}")
 
 
 def _fresh_path(destination: Path) -> Path:

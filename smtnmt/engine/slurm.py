@@ -9,7 +9,6 @@ import json
 import os
 import shutil
 import signal
-import sys
 import time
 import warnings
 from collections.abc import Iterable, Sequence
@@ -24,6 +23,7 @@ from smtnmt.base.files import write_lines
 from smtnmt.base.gpus import cublas_warning
 from smtnmt.base.machine import Resources, parse_size
 from smtnmt.base.programs import exit_on_signal, run_program
+from smtnmt.base.progress import tell
 from smtnmt.engine.reporters import LineReporter
 from smtnmt.engine.scheduler import run_steps
 from smtnmt.engine.site import Site
@@ -53,7 +53,7 @@ def _work(targets: Sequence[Step], root: Path, threads: int, memory: int, tmp: P
     note = root / "slurm" / f"{submitit.JobEnvironment().job_id}.outcome"
     try:
         if gpus and (warning := cublas_warning()):  # The login node may have neither the GPUs nor their libraries.
-            print(warning, file=sys.stderr)
+            tell(warning)
         resources = Resources.resolve(threads, memory, tmp, max(1, gpus))
         results = run_steps(targets, Store(root), resources, LineReporter(), keep_going=True)
         if results.failures:

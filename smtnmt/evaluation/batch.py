@@ -1,11 +1,11 @@
 """The test sets and outputs of one evaluation, in which a fault in one output costs only its own score."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from smtnmt.base.errors import CorpusError, SmtnmtError
+from smtnmt.base.progress import tell
 from smtnmt.corpus.test_sets import line_up_references
 from smtnmt.evaluation import sanity_checks
 from smtnmt.evaluation.comparison import Comparison
@@ -103,4 +103,4 @@ class Batch:
 
     def _tell(self, message: str) -> None:
         if not self.quiet:
-            print(message, file=sys.stderr)
+            tell(message)

@@ -1,6 +1,5 @@
 """Where a run's steps are built, and what it shows meanwhile."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from smtnmt.base.errors import RecipeError
 from smtnmt.base.gpus import VISIBLE, visible_gpus
 from smtnmt.base.machine import Resources
+from smtnmt.base.progress import tell
 from smtnmt.engine import Output, Reporter, Results, Step, Store, run_steps, stderr_reporter
 from smtnmt.engine.site import Site
 from smtnmt.recipe.loading import load_settings
@@ -59,4 +59,4 @@ class Execution:
 
     def tell(self, *lines: str) -> None:
         if lines and not self.quiet:
-            print(*lines, sep="\n", file=sys.stderr)
+            tell("\n".join(lines))
