@@ -25,6 +25,36 @@ _MARKS_BY_LANGUAGE = {
 BEFORE_NAME = "po "
 """What Slavic languages put before a language's name, as in `po polsku`."""
 _CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
+# The negating words, and the negating prefixes.
+_NEGATORS = {
+    "cs": ("ne nikoli nikoliv bez beze", "ne"),
+    "sk": ("nie bez bezo", "ne"),
+    "pl szl": ("nie bez", "nie"),
+    "hsb": ("nic ně bjez", "nje"),
+    "dsb": ("nic ně bźez mimo", "nje"),
+    "sl": ("ne ni nisem nisi nismo niste niso nista nisva nima nimam nimate nimajo brez", "ne"),
+    "bs hr sr": ("ne nije nisam nisi nismo niste nisu bez не није нисам ниси нисмо нисте нису без", "ne не"),
+    "ru": ("не нет без", "не"),
+    "uk": ("не ні без", "не"),
+    "be": ("не ня няма без", "не ня"),
+    "bg": ("не няма без", "не"),
+    "mk": ("не без", "не"),
+    "lt": ("ne nėra be", "ne"),
+    "lv": ("ne nav nē bez", "ne"),
+    "es": ("no sin", ""),
+    "pt": ("não sem", ""),
+    "gl": ("non sen", ""),
+    "ca": ("no sense", ""),
+    "it": ("non no senza", ""),
+    "fr": ("ne n' n’ non sans", ""),
+    "ro": ("nu fără", "ne"),
+    "de": ("nicht nein kein keine keinem keinen keiner keines ohne", ""),
+    "nl": ("niet nee geen zonder", ""),
+    "sv": ("inte ej nej ingen inget inga utan", ""),
+    "da": ("ikke nej ingen intet uden", ""),
+    "nb no": ("ikke nei ingen uten", ""),
+    "nn": ("ikkje nei ingen utan", ""),
+}
 _GETTEXT_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl", "devanagari": "deva", "arabic": "arab", "shaw": "shaw"}
 _CODE = re.compile(r"([^-]*)(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?-?(.*)", re.DOTALL)
 _QUALIFIED_NAME = re.compile(r"([^()]*)\((.*)\)")
@@ -177,3 +207,18 @@ def plural_forms(language: str) -> str:
         return get_plural(primary_language(language)).plural_forms
     except UnknownLocaleError, ValueError:
         return ""
+
+
+class Negators(NamedTuple):
+    """What marks negation in a language. Words that only agree with a negation, as `nikdy` does, are not among them."""
+
+    words: Sequence[str]  # In lower case. The first is the usual particle.
+    prefixes: tuple[str, ...]
+
+
+def negators(language: str) -> Negators | None:
+    """A language's words for `not` and `without`, and its negating prefixes. None if they are not known."""
+    for languages, (words, prefixes) in _NEGATORS.items():
+        if primary_language(language) in languages.split():
+            return Negators(words.split(), tuple(prefixes.split()))
+    return None
