@@ -12,17 +12,36 @@ from smtnmt.nmt.runtime import Runtime
 from smtnmt.smt.decoder import Decoder, PhraseModel
 from smtnmt.smt.lm.kenlm import KENLM_VERSION
 from smtnmt.smt.model_files import trained_model
-from smtnmt.smt.oov.guesser import with_guesser
+from smtnmt.smt.negation import NEGATION, Negation
+from smtnmt.smt.oov.guesser import LEXICON, with_guesser
+from smtnmt.smt.oov.lexicon import Lexicon
 from smtnmt.smt.options import GuessingOptions, SearchOptions
 from smtnmt.text.glossary import Glossary
 
 
 def open_model(
-    files: Mapping[str, Path], search: SearchOptions, views: tuple[str, ...], guessing: GuessingOptions
+    files: Mapping[str, Path],
+    search: SearchOptions,
+    views: tuple[str, ...],
+    guessing: GuessingOptions,
+    negation: Negation | None = None,
 ) -> PhraseModel:
-    """Opens the model in these files, by their names in a model folder, with its starting weights."""
+    """Opens the model in these files, by their names in a model folder, with its starting weights.
+
+    `negation` takes the place of the file that says which words negate.
+    """
     model = trained_model(files, search, views)
-    return with_guesser(model, files, guessing) if guessing.enabled else model
+    if not guessing.enabled:
+        return model
+    return with_guesser(model, files, guessing, negation or Negation.load(files[NEGATION]))
+
+
+def _negation(files: Mapping[str, Path], manifest: Manifest) -> Negation:
+    """Which words negate. A model of format 1 has not learned that, so its guesser goes by their spelling."""
+    if NEGATION in files:
+        return Negation.load(files[NEGATION])
+    words = Lexicon.load(files[LEXICON]).counts if LEXICON in files else {}
+    return Negation.untrained((manifest.source, manifest.target), (words, ()))
 
 
 def beyond_moses(options: SystemOptions) -> list[str]:
@@ -58,7 +77,8 @@ class PhraseBasedTranslator(Decoder):
     def __init__(self, folder: Path, manifest: Manifest, runtime: Runtime, glossary: Glossary | None) -> None:
         options, files = manifest.recipe, {path.name: path for path in folder.iterdir()}
         try:
-            untuned = open_model(files, options.search, options.lm.views, options.guessing)
+            negation = _negation(files, manifest)
+            untuned = open_model(files, options.search, options.lm.views, options.guessing, negation)
             features = untuned.features.with_stored(manifest.features)
         except (KeyError, TypeError, ValueError) as cause:
             raise ModelError(f"{folder} does not fit its manifest: {cause}. Copy or train it again.") from None

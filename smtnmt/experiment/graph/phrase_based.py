@@ -13,7 +13,9 @@ from smtnmt.experiment.graph.parts import Check, Parts, Tools
 from smtnmt.experiment.graph.text import PreparedText, prepare_text
 from smtnmt.model.options import SystemOptions
 from smtnmt.smt.model_files import LANGUAGE_MODEL, PHRASE_TABLE
+from smtnmt.smt.negation import NEGATION
 from smtnmt.smt.oov.guesser import COPYING, INFLECTION, LEXICON, TRANSLITERATOR
+from smtnmt.steps.negation import LearnNegation
 from smtnmt.steps.oov import LearnInflection, LearnLexicon, TrainSpeller
 from smtnmt.steps.smt import CURVE, FEATURES, Align, BuildTable, TransposeLinks, Tune
 
@@ -68,6 +70,9 @@ def _model_files(name: str, text: PreparedText, options: SystemOptions) -> dict[
     files = {PHRASE_TABLE: table.output("table"), LANGUAGE_MODEL: language_model_of(name, text, options.lm)}
     for view in options.lm.views:
         files |= view_files(name, text, links, view)
+    if options.phrases.keep_negation or options.guessing.enabled:
+        negation = LearnNegation(label=f"{name}: learn negation", corpus=text.train, languages=text.languages)
+        files[NEGATION] = negation.output(NEGATION)
     return files | _guesser_files(name, text, links, options) if options.guessing.enabled else files
 
 

@@ -13,10 +13,11 @@ from pathlib import Path
 from smtnmt import _core
 from smtnmt.smt.decoder.features import WORD_LANGUAGE_MODEL, Feature, Kind
 from smtnmt.smt.decoder.model import PhraseModel, extra_option
+from smtnmt.smt.negation import Negation
 from smtnmt.smt.oov.copying import copy_probability
 from smtnmt.smt.oov.inflection import Inflector
 from smtnmt.smt.oov.lexicon import Lexicon, is_ordinary
-from smtnmt.smt.oov.negation import Negation
+from smtnmt.smt.oov.negation import NegationFilter
 from smtnmt.smt.oov.transliteration import Transliterator
 from smtnmt.smt.options import GuessingOptions
 from smtnmt.text.normalise import fold
@@ -46,10 +47,12 @@ _SHORTEST_NEGATED = 8
 _MOST_CACHED = 50_000
 
 
-def with_guesser(model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> PhraseModel:
+def with_guesser(
+    model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions, negation: Negation
+) -> PhraseModel:
     """Adds a guesser, and the feature of its scores, to a model. `files` are by their names in a model folder."""
     features = model.features.adding(Kind.EXTRA_OPTION, Feature("Guess0", tuple(_SCORES.values())))
-    return replace(model, features=features, guesser=Guesser(model, files, options))
+    return replace(model, features=features, guesser=Guesser(model, files, options, negation))
 
 
 def _support(probability: float) -> float:
@@ -66,14 +69,16 @@ class Guesser:
     A word with a capital may be a name. It is changed only if it is known in lower case, or negates one that is.
     """
 
-    def __init__(self, model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions) -> None:
+    def __init__(
+        self, model: PhraseModel, files: Mapping[str, Path], options: GuessingOptions, negation: Negation
+    ) -> None:
         self._table, self._language = model.table, model.language_models[WORD_LANGUAGE_MODEL]
         self._rare = options.rare
         self._lexicon = Lexicon.load(files[LEXICON])
         self._copying = json.loads(files[COPYING].read_bytes())
-        inflector = Inflector(self._lexicon, json.loads(files[INFLECTION].read_bytes()) if options.inflection else {})
-        self._inflector = inflector if options.inflection else None
-        self._negation = Negation(inflector, self._language.knows)
+        rules = json.loads(files[INFLECTION].read_bytes()) if options.inflection else None
+        self._inflector = None if rules is None else Inflector(self._lexicon, rules)
+        self._negation = NegationFilter(negation, self._lexicon, self._language.knows)
         self._transliterator = Transliterator(files[TRANSLITERATOR]) if options.spelling else None
         self._cache: dict[str, _core.ExtraOptions | None] = {}
 
@@ -110,7 +115,7 @@ class Guesser:
     def _may_be_respelt(self, word: str) -> bool:
         """Whether the word is in lower case, or is a negation and too long to look like one by chance."""
         lower = word.lower()
-        return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.particle(lower) is not None)
+        return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.is_negated(lower))
 
     def _guesses(self, word: str, spellings: Mapping[str, float]) -> _core.ExtraOptions:
         """Mixes the candidates from all sources, and scores each."""

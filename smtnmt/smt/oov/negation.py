@@ -1,49 +1,41 @@
-"""Keeping the negation of a word such as `neukládej`, whose other forms and spellings would easily lose it.
-
-A prefix counts as one if the target language may write it as a word of its own, as in `nie zapisuj`.
-"""
+"""Keeping the negation of a word such as `neukládej`, whose other forms and spellings would easily lose it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
-from smtnmt.smt.oov.inflection import Inflector
+from smtnmt.smt.negation import Negation
+from smtnmt.smt.oov.lexicon import Lexicon
 
-_SHORTEST_REST, _SHORTEST_STEM = 4, 5
 _ENDING_LENGTHS = (3, 2, 1)
 
 
-class Negation:
-    """Recognises negated source words, and keeps only translations that are negated too."""
+class NegationFilter:
+    """Of the guesses for a negated word, keeps those that are negated too."""
 
-    def __init__(self, inflector: Inflector, is_target_word: Callable[[str], bool]) -> None:
-        self._inflector, self._is_target_word = inflector, is_target_word
-        self._particles = {
-            prefix: new.strip() for prefix, each in inflector.prefixes.items() for new in each if new.endswith(" ")
-        }
+    def __init__(self, negation: Negation, lexicon: Lexicon, is_target_word: Callable[[str], bool]) -> None:
+        self._source, self._target = negation
+        self._is_target_word = is_target_word
+        self._particle = next(iter(self._target.particles), "")
         # By a word's ending, how many more known words have the particle apart than joined.
         self._apart = Counter[str]()
-        for prefix, particle in self._particles.items():
-            for word, translations in inflector.lexicon.translations.items():
-                if word.startswith(prefix) and (best := next(iter(translations))).startswith(particle):
-                    for length in _ENDING_LENGTHS:
-                        self._apart[word[-length:]] += 1 if best.startswith(f"{particle} ") else -1
+        for word, translations in lexicon.translations.items():
+            if self.is_negated(word) and (best := next(iter(translations))).startswith(self._particle):
+                for length in _ENDING_LENGTHS:
+                    self._apart[word[-length:]] += 1 if best.startswith(f"{self._particle} ") else -1
 
-    def particle(self, word: str) -> str | None:
-        """The target language's negating particle, if the word is the negation of one whose stem is known."""
-        for prefix, particle in self._particles.items():
-            if word.startswith(prefix) and len(rest := word.removeprefix(prefix)) >= _SHORTEST_REST:
-                stems = (stem for _, stem, _ in self._inflector.siblings(rest))
-                if rest in self._inflector.lexicon.translations or next(stems, 0) >= _SHORTEST_STEM:
-                    return particle
-        return None
+    def is_negated(self, word: str) -> bool:
+        """Whether a source word in lower case has the negating prefix."""
+        return word.startswith(self._source.prefixes) and self._source.negates(word)
 
     def kept(self, word: str, chances: Mapping[str, float]) -> Mapping[str, float]:
         """The translations that have the word's negation, if it has one. A new form is spaced as like words are."""
-        if not (particle := self.particle(word)):
+        if not self.is_negated(word):
             return chances
         apart = next(filter(None, (self._apart[word[-length:]] for length in _ENDING_LENGTHS)), 0) > 0
         kept: dict[str, float] = defaultdict(float)
         for text, chance in chances.items():
-            if text.startswith(particle) and (rest := text.removeprefix(particle).strip()):
-                kept[f"{particle} {rest}" if apart and not self._is_target_word(text) else text] += chance
+            if self._target.count(text.split()).possible:
+                rest = text.removeprefix(self._particle).strip()
+                respaced = apart and rest not in ("", text) and not self._is_target_word(text)
+                kept[f"{self._particle} {rest}" if respaced else text] += chance
         return kept
