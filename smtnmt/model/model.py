@@ -1,6 +1,7 @@
 """A trained system, loaded from its folder."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import batched, starmap
 from pathlib import Path
@@ -35,6 +36,7 @@ class Model:
         self._runtime = runtime
         self._pipelines = Pipelines(*(Pipeline.load(folder / side) for side in layout.PIPELINES))
         terms = self._glossary(glossary, encoding) if glossary else None
+        self._pipelines = replace(self._pipelines, glossary=terms)
         self.translator = find_translator(self._options.translator)(folder, self.manifest, runtime, terms)
 
     def translate(self, lines: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """A network's tokens as numbers, which no vocabulary file can garble.
 
-A token that training rarely saw takes a numbered slot in the source. The network learns to carry slots over, and the
-token is put back (Luong et al. 2015). So unknown numbers, addresses and letters pass through.
+A protected span, or a token that training rarely saw, takes a numbered slot in the source. The network learns to carry
+slots over, and the token is put back (Luong et al. 2015). So tags, addresses and unknown numbers pass through.
 """
 
 import json
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from smtnmt.base.errors import TrainingError
 from smtnmt.base.files import read_lines
 from smtnmt.corpus.parallel import FilePair
+from smtnmt.text.tokenise import invariant, token_kind
 
 SLOTS = 8
 UNKNOWN = "<unk>"
@@ -43,7 +44,7 @@ class Vocabulary:
         counts: Counter[str] = Counter()
         for block in blocks:
             counts.update(block.split())
-        return cls([token for token, count in counts.most_common() if count >= min_count])
+        return cls([token for token, count in counts.most_common() if count >= min_count and not token_kind(token)])
 
     @classmethod
     def load(cls, path: Path) -> Vocabulary:
@@ -66,7 +67,12 @@ class Vocabulary:
         return Encoded([self._names.get(token) or slots[token] for token in tokens], slots)
 
     def encode_target(self, target: str, source: Encoded) -> list[str]:
-        return [self._names.get(token) or source.slots.get(token, UNKNOWN) for token in target.split()]
+        """The names of a translation's tokens. A span takes the source's slot however the two are spaced."""
+        slots = {invariant(token) or token: name for token, name in source.slots.items()}
+        return [
+            self._names.get(token) or source.slots.get(token) or slots.get(invariant(token) or token, UNKNOWN)
+            for token in target.split()
+        ]
 
     def decode(self, names: Iterable[str], source: Encoded) -> list[str]:
         """The tokens of a translation. Slots that the source does not fill are left out."""

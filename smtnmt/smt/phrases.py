@@ -16,6 +16,7 @@ from smtnmt.corpus.tokenised import reserved_word_error
 from smtnmt.smt.align.particles import find_particles
 from smtnmt.smt.arrays import Scratch
 from smtnmt.smt.bitext import EncodedText, encode_pair, read_links
+from smtnmt.smt.names import swapped_names
 from smtnmt.smt.options import STEM_LENGTH, PhraseOptions
 from smtnmt.smt.stems import WordForms
 
@@ -36,7 +37,8 @@ def build_table(
 ) -> None:
     """Extracts and scores the phrase pairs of tokenised text. `keep_counts` is for Moses' text tables.
 
-    `invariant` gives what a word stands for if translation must keep it. Pairs that would not are left out.
+    `invariant` gives what a word stands for if translation must keep it. Pairs that would not are left out, and
+    so are those that swap a rare name for an unlike one.
     `stem_length` is the number of letters in the stems that `options.extra_scores` scores.
     """
     scratch = Scratch(resources, resources.memory // 4)
@@ -47,6 +49,10 @@ def build_table(
     if not len(link_rows.values):
         raise CorpusError(f"{links} has no links, so there are no phrases. Make them with `smtnmt align`.")
     particles = find_particles((source_text, target_text), link_rows) if options.keep_negation else [[], []]
+    source_marks = _marks(source_text, invariant)
+    if invariant:  # A word whose mark no target word has is in no pair.
+        source_text.sentences.values[swapped_names((source_text, target_text), link_rows)] = _separator(source_text)
+        source_marks[_separator(source_text)] = xxh32_intdigest(b"|||")
     _core.build_table(
         source_text.sentences,
         target_text.sentences,
@@ -58,7 +64,7 @@ def build_table(
         good_turing=options.smoothing == "good-turing",
         reordering=options.reordering != "none",
         keep_counts=keep_counts,
-        source_marks=_marks(source_text, invariant),
+        source_marks=source_marks,
         target_marks=_marks(target_text, invariant),
         source_particles=particles[0],
         target_particles=particles[1],
@@ -76,9 +82,13 @@ def _marks(text: EncodedText, invariant: Callable[[str], str | None] | None) -> 
     return np.array([xxh32_intdigest(meaning.encode()) if meaning else 0 for meaning in meanings], np.uint32)
 
 
+def _separator(text: EncodedText) -> int:
+    """The id of the word `|||`, which no text may have."""
+    return int(np.frombuffer(text.words.encode("|||\n")[0], np.uint32)[0])
+
+
 def _refuse_separator(text: EncodedText) -> None:
     """Refuses the word `|||`, which separates the columns of Moses' tables."""
-    separator = np.frombuffer(text.words.encode("|||\n")[0], np.uint32)[0]
-    for position in np.flatnonzero(text.sentences.values == separator)[:1]:
+    for position in np.flatnonzero(text.sentences.values == _separator(text))[:1]:
         line = int(np.searchsorted(text.sentences.starts, np.uint64(position), side="right"))
         raise reserved_word_error(text.path, line, "|||")

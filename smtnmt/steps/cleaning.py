@@ -33,7 +33,7 @@ def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
 class Tokenise(Step):
     """Normalises and tokenises one raw text."""
 
-    version = 2
+    version = 3
     libraries = ("sacremoses",)
 
     text: Input

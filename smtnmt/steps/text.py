@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import join_files, read_batches, read_blocks
@@ -24,13 +25,15 @@ def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]
 class LearnTruecaser(Step):
     """Learns the usual case of words, as a pipeline of one transform."""
 
+    version = 2
     libraries = ("sacremoses",)
 
     texts: tuple[Input, ...]
+    language: str
     tokeniser: TokeniserName
 
     def run(self, context: Context) -> None:
-        learn = MosesTruecaser.learn if self.tokeniser == "moses" else Truecaser.learn
+        learn = MosesTruecaser.learn if self.tokeniser == "moses" else partial(Truecaser.learn, language=self.language)
         Pipeline([learn(batches_of(context, self.texts))]).save(context.out)
 
 

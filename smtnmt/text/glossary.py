@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 
 from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.pipeline import Pipeline
-from smtnmt.text.protected_spans import code_spans
 from smtnmt.text.truecase import RUNS_ON
 
 _BAR = "|"  # The tokeniser escapes it, so no other token has one.
-_BEFORE, _AFTER = "0", "aa"
+_BEFORE, _AFTER = "0x", "aa"
 
 
 def _capitalised(text: str) -> str:
@@ -44,7 +43,7 @@ class Glossary:
 
     A term matches with more capitals too. Earlier terms in a line win, and then longer ones.
 
-    A code, such as a path, or a name is a term that translates as itself. Other terms do not match inside it.
+    A name is a term that translates as itself.
     """
 
     def __init__(self) -> None:
@@ -69,18 +68,17 @@ class Glossary:
 
     def join_terms(self, line: str, names: Iterable[int] = ()) -> tuple[str, dict[str, list[str]]]:
         """The tokenised line with each term as one token, and those tokens' translations. `names` are positions."""
-        codes = dict.fromkeys(names, 1) | code_spans(line)
-        if not codes and not self._lengths:
+        names = set(names)
+        if not names and not self._lengths:
             return line, {}
         tokens, joined, found, at = line.split(), [], {}, 0
         keys = _key(tokens)
         while at < len(tokens):
-            length = codes.get(at, 1)
-            translations = [" ".join(tokens[at : at + length])] if at in codes else None
+            length, translations = 1, [tokens[at]] if at in names else None
             starts_word = not (at and tokens[at - 1].endswith(CONTINUES))
             for size in sorted(self._lengths.get(keys[at], ()) if starts_word else (), reverse=True):
                 term = keys[at : at + size]
-                if size >= length and (known := self._anywhere.get(term) or (not at and self._at_start.get(term))):
+                if known := self._anywhere.get(term) or (not at and self._at_start.get(term)):
                     length, translations = len(term), known
                     break
             joined.append(_BAR + _BAR.join(tokens[at : at + length]) if translations else tokens[at])
@@ -88,6 +86,11 @@ class Glossary:
                 found[joined[-1]] = translations
             at += length
         return " ".join(joined), found
+
+    def tokens_of_terms(self, line: str) -> set[str]:
+        """The tokens of the terms in a tokenised line, and those of their translations."""
+        found = self.join_terms(line)[1]
+        return {token for term, texts in found.items() for token in (*parts_of(term), *" ".join(texts).split())}
 
 
 def parts_of(token: str) -> list[str]:

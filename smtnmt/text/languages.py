@@ -25,6 +25,18 @@ _MARKS_BY_LANGUAGE = {
 BEFORE_NAME = "po "
 """What Slavic languages put before a language's name, as in `po polsku`."""
 _CEDILLA_TO_COMMA = str.maketrans("\u015e\u015f\u0162\u0163", "\u0218\u0219\u021a\u021b")
+_TURKIC_LOWER = str.maketrans("İI", "iı")
+_GREEK_UNSTRESSED = str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")
+_OWN_STOPS = {
+    "el": {"?": ";", ";": "·"},
+    "hy": {".": "։"},
+    "ar fa ps ckb ug": {"?": "؟", ",": "،", ";": "؛"},
+    "ur": {".": "۔", "?": "؟", ",": "،", ";": "؛"},
+    "hi bn as ne pa or sa": {".": "।"},
+    "am ti": {".": "።", ",": "፣"},
+    "zh yue": dict(zip(".,:;!?", "。，：；！？", strict=True)),
+    "ja": dict(zip(".,:;!?", "。、：；！？", strict=True)),
+}
 # The negating words, and the negating prefixes.
 _NEGATORS = {
     "cs": ("ne nikoli nikoliv bez beze", "ne"),
@@ -191,6 +203,39 @@ def elides(language: str) -> bool:
 def standard_letters(language: str) -> dict[int, int]:
     """A table for `str.translate` that replaces look-alikes of a language's letters: Romanian's cedilla by a comma."""
     return _CEDILLA_TO_COMMA if primary_language(language) == "ro" else {}
+
+
+def lower_case(text: str, language: str) -> str:
+    """The text in lower case, by the language's own rules."""
+    return (text.translate(_TURKIC_LOWER) if _has_dotless_i(language) else text).lower()
+
+
+def upper_case(text: str, language: str) -> str:
+    """The text in capitals, by the language's own rules: Turkish dots `İ`, and Greek drops its stress marks."""
+    if _has_dotless_i(language):
+        return text.replace("i", "İ").upper()
+    return text.upper().translate(_GREEK_UNSTRESSED) if _is_one_of(language, "el") else text.upper()
+
+
+def capitalised(word: str, language: str) -> str:
+    """The word with a capital first letter, by the language's own rules. In Dutch, `ij` is one letter."""
+    if word.startswith("ij") and _is_one_of(language, "nl"):
+        return f"IJ{word[2:]}"
+    return ("İ" if word[:1] == "i" and _has_dotless_i(language) else word[:1].title()) + word[1:]
+
+
+def _has_dotless_i(language: str) -> bool:
+    return _is_one_of(language, "tr az crh gag")
+
+
+@cache
+def _is_one_of(language: str, languages: str) -> bool:
+    return bool(language) and primary_language(language) in languages.split()
+
+
+def own_stops(language: str) -> dict[str, str]:
+    """The punctuation that a language writes in the place of ASCII's, as Greek has `;` for `?`."""
+    return next((stops for languages, stops in _OWN_STOPS.items() if _is_one_of(language, languages)), {})
 
 
 def detokeniser_language(language: str) -> str:

@@ -7,14 +7,21 @@ from itertools import batched, chain
 from typing import Any, Self
 
 from smtnmt.text.languages import detokeniser_language, primary_language
+from smtnmt.text.protected_spans import split_spans
+from smtnmt.text.tokenise import token_kind
+from smtnmt.text.tokens import JOINED, SPACED, Token, read_token, write_token
 from smtnmt.text.transform import Transform
 
 _UPPER_QUOTE = re.compile("[“”]")
+_STAND_IN = "xPROTECTEDx"  # What sacremoses sees of a span.
 _TOKENS_AT_ONCE = 1000  # sacremoses truecases a line in quadratic time.
 
 
 class MosesTokeniser(Transform):
-    """The tokens and escapes of Moses' `tokenizer.perl`. They do not record spaces, so `backward` guesses those."""
+    """The tokens and escapes of Moses' `tokenizer.perl`, with one token for each protected span.
+
+    Only those record the spaces around them, so `backward` guesses the others.
+    """
 
     kind = "moses-tokenise"
 
@@ -26,16 +33,39 @@ class MosesTokeniser(Transform):
         self._detokeniser = sacremoses.MosesDetokenizer(detokeniser_language(language))
 
     def forward(self, lines: list[str]) -> list[str]:
-        return [" ".join(self._tokeniser.tokenize(line)) for line in lines]
+        return list(map(self._tokenise, lines))
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
         return list(map(self._detokenise, lines))
 
+    def _tokenise(self, line: str) -> str:
+        parts = split_spans(line)
+        written = [" ".join(self._tokeniser.tokenize(part)) for part in parts[::2]]
+        tokens = written[:1]
+        for at, following in zip(range(1, len(parts), 2), written[1:], strict=True):
+            joins_left = bool(parts[at - 1][-1:].strip()) or (not parts[at - 1] and at > 1)
+            tokens += write_token(Token(parts[at], joins_left, parts[at + 1][:1].isalnum())), following
+        return " ".join(filter(None, tokens))
+
     def _detokenise(self, line: str) -> str:
+        tokens = line.replace(_STAND_IN, _STAND_IN.lower()).split()
+        spans = iter([read_token(token) for token in tokens if token_kind(token)])
+        text = " ".join(_STAND_IN if token_kind(token) else token.strip(JOINED + SPACED) or token for token in tokens)
         # sacremoses does not know ” as a quotation mark, so it is shown “ instead.
-        marks = iter(_UPPER_QUOTE.findall(line))
-        text = self._detokeniser.detokenize(line.replace("”", "“").split())
-        return _UPPER_QUOTE.sub(lambda _: next(marks), text)
+        marks = iter(_UPPER_QUOTE.findall(text))
+        text = _UPPER_QUOTE.sub(lambda _: next(marks), self._detokeniser.detokenize(text.replace("”", "“").split()))
+        first, *rest = text.split(_STAND_IN)
+        parts = [first]
+        for span, following in zip(spans, rest, strict=True):
+            if span.joins_left:
+                parts[-1] = parts[-1].rstrip()
+            parts += span.text, following.lstrip() if span.joins_right else following
+        return "".join(parts)
+
+
+def _keeping_spans(line: str, recased: Iterable[str]) -> str:
+    """The line's recased tokens, but its protected spans as they were."""
+    return " ".join(old if token_kind(old) else new for old, new in zip(line.split(), recased, strict=True))
 
 
 class MosesTruecaser(Transform):
@@ -69,11 +99,16 @@ class MosesTruecaser(Transform):
         return list(map(self._truecase, lines))
 
     def backward(self, lines: list[str], sources: list[str] | None = None) -> list[str]:
-        return [" ".join(self._detruecaser.detruecase(line)) for line in lines]
+        return [_keeping_spans(line, self._detruecaser.detruecase(line)) for line in lines]
 
     def settings(self) -> dict[str, Any]:
         return {"best": self._best, "known": self._known}
 
+    def knows(self, word: str) -> bool:
+        """Whether training had the word, in any case."""
+        return word.lower() in self._truecaser.model["best"]
+
     def _truecase(self, line: str) -> str:
         stretches = map(" ".join, batched(line.split(), _TOKENS_AT_ONCE))
-        return " ".join(self._truecaser.truecase(each, return_str=True, use_known=True) for each in stretches)
+        recased = " ".join(self._truecaser.truecase(each, return_str=True, use_known=True) for each in stretches)
+        return _keeping_spans(line, recased.split())

@@ -1,4 +1,4 @@
-"""The placeholders of programs' messages, in the format languages that gettext's `*-format` flags name."""
+"""The placeholders of programs' messages, in any text and in the format languages that gettext's flags name."""
 
 import re
 from collections.abc import Iterable
@@ -39,17 +39,21 @@ _DIRECTIVES = {
     "scheme": _LISP,
 }
 _INNER_BRACES = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
-_BRACES = rf"[$%]?\{{(?:[^{{}}]|{_INNER_BRACES})*+\}}|\{{\{{|\}}\}}"
-_BY_NUMBER, _VARIABLE = r"%\d+", r"\$[A-Za-z_]\w*"
-# These count with or without a flag. A lone percent sign or brace may be a fault in a format string.
-_COMMON = rf"%[A-Z_]{{2,}}(?![a-z\d])|{_printf()}|{_BY_NUMBER}|{_BRACES}|{_VARIABLE}|\$\d+|[%{{}}]"
+_IN_BRACES = rf"(?:[^{{}}]|{_INNER_BRACES})*+\}}"
+_BY_NAME = r"%(?:\w{2,}+|\d)%(?![\w(%])|%[A-Z][A-Z_]{2,}+\d*+(?![a-z])|%#@\w++@"
+_PRINTF = rf"%%|{_BY_NAME}|(?<!\d)(?:{_printf()})[^\W\d_]*+|(?<!\d)%[^\W\d_]++|%\d++|{_printf()}(?!\w)"
+# Prose and JSON in braces are text. A placeholder starts with a name, which no further word follows.
+_NAME_IN_BRACES = rf"\{{ *+[-$@/#]?[\w.-]*+ *+(?=[}}:,!|(\[]){_IN_BRACES}"
+_BRACES = rf"\{{\{{[^{{}}]*+\}}\}}\}}?|\{{%[^{{}}]*%\}}|[$%#]\{{{_IN_BRACES}|{_NAME_IN_BRACES}"
+_DOLLAR = r"\$t?\([\w.:-]++\)|\$[^\W\d]\w*+(?:\$(?![\w{(]))?|\$\d++"
+_TEMPLATES = (
+    r"<%(?:(?!<%).)*?%>|(?<!\w)__[^\W_]++(?:_[^\W_]++)*+__|\[\[[\w.]++\]\]|(?<![^\s(„\"']):[a-z][a-z_]++(?![\w:])"
+)
 
-_SIMPLE_PRINTF = r"(?<!\d)%(?:\(\w+\)|\d+\$)?[-+#]?\d*(?:\.\d+)?[^\W\d_]+"
-_SIMPLE_BRACES = r"\{\{[\w.]+\}\}|[$%]?\{[\w.]*(?:[:!][\w.,%]+)?\}"
-ONE_TOKEN = f"{_SIMPLE_PRINTF}|{_BY_NUMBER}|{_SIMPLE_BRACES}|{_VARIABLE}"
-"""A pattern for the placeholders that the tokeniser keeps whole in any text. Trained models depend on it."""
+PLACEHOLDER = rf"{_PRINTF}|{_BRACES}|{_DOLLAR}|{_TEMPLATES}|#(?![\w#])"
+"""A pattern without groups for the placeholders of the common families, which are recognised in any text."""
 
-MOVABLE = re.compile(r"%\([^()]*\).+|%\d+(?:\$.*)?|%[A-Z_]{4,}|[$%]?\{+ *\w[^%]*|\$\w+|%%")
+MOVABLE = re.compile(r"%\([^()]*\).+|%\d+(?:\$.*)?|%[A-Z_]{4,}|[$%]?\{+ *\w[^%]*|\$\w+|%%|__.+|:.+")
 """The placeholders that name or number their argument, so that a translation may reorder them."""
 
 
@@ -59,6 +63,10 @@ def format_languages(flags: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(named & _DIRECTIVES.keys()))
 
 
-def placeholder_pattern(languages: Iterable[str]) -> str:
-    """A regular expression without groups for any placeholder of a message in these format languages."""
-    return "|".join(["%%", *(_DIRECTIVES[language] for language in languages), _COMMON])
+def directive_pattern(languages: Iterable[str]) -> str:
+    """A pattern without groups for what else counts in a message in these format languages.
+
+    A lone percent sign or brace is among it, since one from nowhere would be a fault in a format string.
+    """
+    own = (_DIRECTIVES[language] for language in languages)
+    return "|".join(["%%", *own, _printf(), rf"\{{{_IN_BRACES}", "[%{}]"])

@@ -1,40 +1,183 @@
-"""Stretches of several tokens that are written for a machine: options, identifiers, paths and markup."""
+"""Finding the stretches of a line that must not be translated: markup, placeholders, addresses, code and quantities.
+
+This is the only grammar of them. The normaliser leaves them alone, the tokenisers make one token of each, and
+`smtnmt.text.repair` makes sure that a translation has those tokens.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
 
-from smtnmt.text.tokens import JOINED, SPACED, read_token
-
-# No pattern may scan one stretch of text from many starting points.
-_OPTION = r"(?<![\w-])(?:--[A-Za-z][\w-]*|-[A-Za-z](?![\w-]))"
-_IDENTIFIER = r"(?<!\w)[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+(?!\w)"
-_PATH = r"(?<![\w/<.+~-])(?:~|\.\.?)?(?:/\.?\w[\w+-]*(?:\.\w+)*){2,}/?|(?<!\w)[A-Z]:(?:\\\w+(?:[.-]\w+)*)+"
-_BARE_TAGS = "[abiup]|em|br|hr|tt|li|[uod]l|t[rdh]|h\\d|su[bp]|big|div|pre|span|code|small|strong|html|head|body|table"
-_ATTRIBUTE = r"""[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[\w%#]+)"""
-_TAG = rf"</[a-z]\w*>|<(?:{_BARE_TAGS}|[a-z]\w*(?: {_ATTRIBUTE})+) ?/?>"
-_ANGLES = r"<(?=\w{1,50}>)|(?<=\w)>"  # Around a manual's placeholder, which is translated.
-_ENTITY = r"&(?:[a-z]{2,8}|#\d+);"
-_IN_BACKTICKS = r"(?<![\w`])`[^`'\s][^`']{0,80}(?<!\s)`(?![\w`])"
-_MARKDOWN = _IN_BACKTICKS + r"|\]\([^()\s\[\]]+\)|\[[ xX]\]|(?<![-=*#])(?:-{3,}|={3,}|\*{2,}|#{2,})"
-_SMILEY = r"(?<!\S)[:;]-?[()DP](?!\w)"
-CODE = re.compile("|".join([_OPTION, _IDENTIFIER, _PATH, _TAG, _ANGLES, _ENTITY, _MARKDOWN, _SMILEY]))
-_MAY_HOLD_CODE = re.compile(rf"[{JOINED}{SPACED}]|&#9[13];")
-_LAYOUT = re.compile(r"[\W_]+|<.+>|\]\(.+|\[[xX]\]")
+from smtnmt.text.placeholders import PLACEHOLDER
+from smtnmt.text.units import CURRENCY_SIGN, UNIT, UNIT_OR_WORD
 
 
-def code_spans(tokenised_line: str) -> dict[int, int]:
-    """The number of tokens of each code, by its first token's position."""
-    if _MAY_HOLD_CODE.search(tokenised_line) is None:
-        return {}
-    parts, starts, ends, length, joined = [], {}, {}, 0, True
-    for position, (text, joins_left, joins_right) in enumerate(map(read_token, tokenised_line.split())):
-        parts.append(text if joined or joins_left else f" {text}")
-        length += len(parts[-1])
-        starts[length - len(text)], ends[length], joined = position, position + 1, joins_right
-    spans = (found.span() for found in CODE.finditer("".join(parts)))
-    return {starts[start]: ends[end] - starts[start] for start, end in spans if start in starts and end in ends}
+class Kind(StrEnum):
+    """What a span is, which decides where a translation may put it."""
+
+    SYNTAX = "syntax"  # What stands around and between the branches of an ICU message.
+    MARKUP = "markup"  # Tags and Markdown, which enclose text.
+    PLACEHOLDER = "placeholder"
+    QUANTITY = "quantity"  # Dates, times, grouped numbers, and numbers with a unit.
+    LITERAL = "literal"  # Addresses, paths, options, identifiers, handles and code.
 
 
-def is_layout(tokens: Sequence[str]) -> bool:
-    """Whether the tokens make punctuation, a tag, or the end of a link."""
-    return _LAYOUT.fullmatch("".join(read_token(token).text for token in tokens)) is not None
+class Span(NamedTuple):
+    """A protected stretch of a line."""
+
+    start: int
+    end: int
+    kind: Kind
+
+
+# Time must stay linear in a line's length. So a pattern starts only where the stretch that it scans starts, stops at
+# its own opening mark, or has a bound.
+_W = r"\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # \w leaves out combining accents and Indic vowel signs.
+
+_SELECTOR = r"\s*+=?\w++\s*+\{"
+_ICU_OPENING = rf"\{{\s*+\w++\s*+,\s*+(?:plural|selectordinal|select)\s*+,(?:\s*+offset:\s*+\d++)?{_SELECTOR}"
+_ICU_CONTINUATION = rf"\}}(?:{_SELECTOR}|\s*+\}})"
+
+_VALUE = r"""\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\\"[^"]*+"|\{[^{}<>]*+\}|[^\s"'<>]++)"""
+# Without a value, a name with other letters shows prose in angle brackets, as in `<název souboru>`.
+_ATTRIBUTE = rf"\s*+(?:[\w:@#.()\[\]*-]++{_VALUE}|(?<=\s)[A-Za-z:@#][A-Za-z\d:.-]*+|%s|\{{[^{{}}<>]*+\}})"
+_TAG = rf"</?(?:\w[{_W}:.-]*+(?:{_ATTRIBUTE}){{0,100}}+\s*+)?/?>"
+_DECLARATION = r"<!--(?:(?!<!--).)*?-->|<!\[CDATA\[|\]\]>|<!\w[^<>]*+>|<\?(?:(?!<\?).)*?\?>"
+_BB_CODE = r"\[/?(?:[bius*]|url|img|quote|code|color|size|font|list|center)(?:=[^\[\]]*+)?\]"
+_LINK_END = r"""\]\((?:[^()\s\[\]]|\([^()\s]*+\))++(?: "[^"]*+")?\)|(?<=[^\s\]])\]\[[\w-]*+\]"""
+_MARKDOWN = rf"{_LINK_END}|!\[|\[[ xX]\](?!\()|-{{3,}}+|={{3,}}+|\*{{2,}}+|~{{2,}}+|#{{2,}}+|_{{2,}}+"
+_ESCAPE = r"\\[nrt]"
+
+_CODE_ELEMENT = "|".join(
+    rf"<{name}(?:\s[^<>]*+)?>(?:(?!</?{name}\b).)*+</{name}>" for name in ("code", "kbd", "samp", "script", "style")
+)
+# In `slovo' the accent is a quotation mark.
+_CODE_SPAN = r"(?<!`)(?:```(?:(?!```).)++```|``(?:(?!``).)++``|(?<!\w)`(?![^`'\s]++'(?!\w))[^`]++`)(?!`)"
+_ENTITY = r"&(?:[A-Za-z]{2,31}+\d{0,2}|#\d++|#[xX][\da-fA-F]++);"
+_URL_REST = r"""(?:[^\s<>"„“”‚‘’«»()\[\]`]|\(\w*+\))+(?<![.,:;!?…'*])"""
+_URL = rf"(?:[A-Za-z][A-Za-z\d+]{{1,15}}://|www\.|(?:mailto|tel|urn|doi|data):(?=\S)){_URL_REST}"
+_EMAIL = rf"(?<![.+-])[{_W}.+-]++@\w[{_W}-]*+(?:\.\w[{_W}-]*+)*+(?::[\w~/]{_URL_REST})?"
+_CAPITAL_ENDINGS = (
+    "COM|ORG|NET|TXT|EXE|BAT|DLL|INI|SYS|PDF|JPG|PNG|DOCX?|ZIP"  # Others are functions, as `CHISQ.DIST` is.
+)
+# A host or a file. One letter before the dot is an abbreviation, as in `m.in`, unless a path follows.
+_HOST = (
+    rf"(?<![.-])(?:(?!\w\.\w++(?![./]\w))(?:[{_W}-]++\.(?=\w))++(?:\d?[a-z][a-z\d]++|{_CAPITAL_ENDINGS}|\w++(?=/\w))(?<!\d\d)"
+    rf"|localhost(?=[:/])|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\.\w))(?![{_W}])"
+)
+_ADDRESS = rf"(?:{_HOST})(?::\d++)?(?:(?:/|[?#](?=\w)){_URL_REST}|/)?"
+_NAME = rf"\.{{0,2}}[{_W}*][{_W}+~*@-]*+(?:\.[{_W}+~*@-]++)*+|\.\.(?=[/\\])"
+_VARIABLE = r"\$\w++|\$\{\w++\}|%\w++%"
+_ROOTED_PATH = rf"(?<![{_W}/<.+~*)\]}}>%-])(?:~|\.\.?|{_VARIABLE})?(?:/(?:{_NAME}))++/?"
+# With one slash and no file name, as in `a/nebo`, it is prose.
+_RELATIVE_PATH = (
+    rf"(?<![/.+~*@-])(?!\d++/\d)(?:{_NAME})/(?:(?:{_NAME})(?:/(?:{_NAME}))++/?|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
+)
+_FOLDERS = rf"(?:\\{{1,2}}(?:(?:{_NAME})(?: [\w()]++){{1,3}}(?=\\[^nrt])|{_NAME}))++\\?"
+_WINDOWS_PATH = rf"(?<![\\.+~*@-])(?:[A-Za-z]:|\\(?=\\)|\.\.?|%\w++%|(?:{_NAME})(?!{_ESCAPE})){_FOLDERS}|[A-Z]:[\\/]"
+_FILE_PATTERN = rf"(?<![^\s(„“\"'])\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
+# A capitalised word after a dash is prose, but for compilers' `-W` and `-X`.
+# A value in capitals is a manual's name for it.
+_OPTION_VALUE = r"""=(?:"[^"]*+"|'[^']*+'|(?=[a-z\d/~$])[^\s<>()\[\]"„“”«»']+(?<![.,:;!?]))"""
+_OPTION = (
+    rf"(?:--[^\W\d_][{_W}-]*+|(?!-[A-VYZ][a-z]{{2}})-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-]))(?:{_OPTION_VALUE})?"
+)
+_PROGRAMS_WITH_VERBS = "git|apt|apt-get|dnf|pip|npm|cargo|docker|kubectl|systemctl"
+_PROGRAMS = (
+    "[b-df-hj-np-tv-xz]{2,8}|awk|bash|cat|chmod|chown|curl|diff|dpkg|du|echo|find|grep|gzip|head|java|kill|less|make|"
+    "man|mkdir|mount|node|perl|ping|python3?|rmdir|rsync|sed|sort|su|sudo|tail|tar|touch|uname|unzip|wget|xargs|zip"
+)
+_COMMAND = rf"(?:sudo )?(?:(?:{_PROGRAMS_WITH_VERBS})(?: [a-z]{{2,12}})?|{_PROGRAMS})(?: {_OPTION})++"
+# `Sou_bor` is a menu's label with its shortcut.
+_IDENTIFIER = r"(?![A-Z][a-z]*+_[a-z]++\b)[A-Za-z\d]++(?:_++[A-Za-z\d]++)++(?!\w)"
+_HANDLE = rf"(?<![{_W}@#&])(?:@\w[{_W}]*+(?:[.@/-]\w[{_W}]*+)*+|#\w[{_W}]*+(?:-\w++)*+)"
+_PICTURE = r"[\u2600-\u27bf\U0001f000-\U0001faff]"
+_EMOJI = rf"{_PICTURE}(?:\u200d?{_PICTURE}|[\ufe0f\U000e0020-\U000e007f])*+|(?<!\S)(?:[:;]-?[()DP]|:[a-z_]++:)(?!\w)"
+
+_GAP = r"[ \u00a0\u2009\u202f]"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d++)?)?"
+_DATE = (
+    rf"{_DAY}\.{_GAP}?(?:1[0-2]|0?[1-9])\.(?:{_GAP}?\d{{4}}|\d\d|(?!{_GAP}?\d))"
+    rf"|\d{{4}}\.{_GAP}\d\d?\.{_GAP}\d\d?|\d{{4}}-\d\d-\d\d(?:T{_CLOCK}(?:Z|[-+]\d\d:?\d\d)?)?"
+    r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+)
+_GROUPED = (
+    rf"(?:\d{{1,3}}+(?:(?:{_GAP}|['’])\d{{2,4}}+(?!\d|:\d))++|\d{{4}}(?:{_GAP}\d{{4}}(?!\d)){{2,}}+)(?:[.,]\d++)?+"
+)
+_NUMBER = rf"(?:{_GROUPED}|\d++(?:[.,]\d++)*+)"
+_RANGE = rf"{_NUMBER}(?:[-–/×x]{_NUMBER})?"
+# Such a symbol is a unit if no word follows that it could govern, or if the number is round and no year.
+_DOUBTFUL_UNIT = (
+    rf"(?:{_RANGE}{_GAP}?(?:{UNIT_OR_WORD})(?!{_GAP}(?:\w{{3}}|[\d%{{„\"]))"
+    rf"|(?:\d{{0,2}}[05]|\d?\d00|0[.,]\d++){_GAP}(?:{UNIT_OR_WORD}))"
+)
+_MEASURE = rf"(?:{_RANGE}{_GAP}?(?!%[\w(]|\$[\w{{(])(?:{UNIT})[²³23]?|{_DOUBTFUL_UNIT})(?:/(?:{UNIT}|s)[²³]?)?"
+_QUANTITY = (
+    rf"(?<![\d][.,:/-])(?:(?<![^\s(])[-+−±~])?"
+    rf"(?:{_DATE}|{_MEASURE}|{_CLOCK}(?:[-–]{_CLOCK})?|{_NUMBER}[–/]{_NUMBER}|{_GROUPED}|\d{{1,3}}(?:[.,]\d{{3}})++(?:[.,]\d++)?)"
+    rf"(?![{_W}]|['’]\w|[.,:/-]\d|-\w)"
+)
+# `$1` is a placeholder.
+_PRICE = rf"(?!\$\d(?![\d.,]?\d)){CURRENCY_SIGN}{_NUMBER}(?!\w)"
+
+_WORD_START = rf"(?<![{_W}])"
+# In the order in which they are tried at each position, with the characters that each may start with.
+_GRAMMAR = (
+    (Kind.SYNTAX, "[{}]", f"{_ICU_OPENING}|{_ICU_CONTINUATION}"),
+    (Kind.LITERAL, "[<`&]", f"{_CODE_ELEMENT}|{_CODE_SPAN}|{_ENTITY}"),
+    (Kind.QUANTITY, rf"[-+−±~\d]|{CURRENCY_SIGN}", rf"{_WORD_START}(?:{_QUANTITY}|{_PRICE})"),
+    (Kind.LITERAL, r"[/~.$%*\\]", rf"{_WORD_START}(?:{_ROOTED_PATH}|{_WINDOWS_PATH}|{_FILE_PATTERN})"),
+    (Kind.PLACEHOLDER, r"[%${#<:_\[]", PLACEHOLDER),
+    (Kind.MARKUP, r"[-<\[\]!=*~#_\\]", f"{_TAG}|{_DECLARATION}|{_BB_CODE}|{_MARKDOWN}|{_ESCAPE}"),
+    (Kind.LITERAL, rf"[-@#:;]|{_PICTURE}", rf"(?<![{_W}%)\]}}>-]){_OPTION}|{_HANDLE}|{_EMOJI}"),
+    (
+        Kind.LITERAL,
+        rf"{_WORD_START}[^\W_][{_W}]*+(?:[^\s,]\S|\\| (?:[a-z]++ ){{0,2}}-)|{_WORD_START}[^\W_]++_",
+        f"{_URL}|{_EMAIL}|{_ADDRESS}|{_RELATIVE_PATH}|{_WINDOWS_PATH}|{_COMMAND}|{_IDENTIFIER}",
+    ),
+)
+# Every span has one of these, and most lines have none.
+_HINT = re.compile(rf"[\d<%{{$@#/\\_`&*=~\[\]]|{_PICTURE}|[.:;]\S|-(?<!\w-)\S")
+
+
+@cache
+def _grammar() -> re.Pattern[str]:
+    return re.compile("|".join(f"(?={start})({pattern})" for _, start, pattern in _GRAMMAR))
+
+
+def _kind(found: re.Match[str]) -> Kind:
+    assert found.lastindex
+    return _GRAMMAR[found.lastindex - 1][0]
+
+
+def find_spans(line: str) -> Iterator[Span]:
+    """The line's protected spans, from left to right."""
+    if not _HINT.search(line):
+        return
+    search, at, open_messages = _grammar().search, 0, 0
+    while found := search(line, at):
+        kind, at = _kind(found), found.end()
+        if kind is Kind.SYNTAX:
+            if found[0][0] == "}" and not open_messages:
+                at = found.start() + 1
+                continue
+            open_messages += (found[0][0] == "{") - (found[0][-1] == "}")
+        yield Span(found.start(), at, kind)
+
+
+def split_spans(line: str) -> list[str]:
+    """The line in parts, of which every second one is a protected span. The first and the last may be empty."""
+    parts, at = [], 0
+    for start, end, _ in find_spans(line):
+        parts += line[at:start], line[start:end]
+        at = end
+    return [*parts, line[at:]]
+
+
+def kind_of(text: str) -> Kind | None:
+    """The kind of span that the whole text is, if it is one."""
+    found = _HINT.search(text) and _grammar().fullmatch(f" {text}", 1)
+    return _kind(found) if found else None

@@ -5,14 +5,17 @@ from itertools import pairwise
 
 from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.quotes import DOUBLE_QUOTES
-from smtnmt.text.tokens import JOINED, STOP, read_token
+from smtnmt.text.tokens import CAPITALS_END, CAPITALS_START, JOINED, STOP, TAG, read_token
 
 _STOP = re.compile(STOP)
 # A stop with its closing marks, before a word or an opening mark. After a number or a word of under three letters a dot
 # may be an ordinal's or an initial's, and the truecaser has marked the stops before lower-case words.
-_CLOSING = rf"(?:{JOINED}[{DOUBLE_QUOTES}]|[”)]) "
-_AFTER_WORD = rf"(?:(?<=[^\W\d]{{3}})|(?<={CONTINUES} \w)|(?<={CONTINUES} \w\w)|(?<=[)”])|(?= [!?]))"
-_SENTENCE_END_PATTERN = re.compile(rf"{_AFTER_WORD} {STOP} (?:{_CLOSING})*(?=[\w„(¿¡]|.{JOINED} )")
+_CLOSING = rf"(?:{JOINED}[{DOUBLE_QUOTES}]|[”)]|(?={JOINED}){TAG}) "
+_AFTER_MARK = rf"(?<=[)”])|(?<=&gt;)|(?<={CAPITALS_END})"
+_AFTER_WORD = rf"(?:(?<=[^\W\d]{{3}})|(?<={CONTINUES} \w)|(?<={CONTINUES} \w\w)|{_AFTER_MARK}|(?= [!?]))"
+_SENTENCE_END_PATTERN = re.compile(
+    rf"{_AFTER_WORD} {STOP} (?:{_CLOSING})*(?=[\w„(¿¡]|.{JOINED} |{TAG} |{CAPITALS_START})"
+)
 _INSIDE_CHUNK, _SPACE, _PUNCTUATION, _SENTENCE_END = range(4)
 
 

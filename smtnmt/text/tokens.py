@@ -7,14 +7,23 @@ neither. A mark on one side overrides the default there. Two neighbours touch if
 import re
 from typing import NamedTuple
 
+from smtnmt.text.whitespace import SPACES_IN_A_LINE
+
 JOINED = "￭"
 SPACED = "␣"
 STOP = rf"{SPACED}?[.!?…]+"
 """A pattern for the tokens that can end a sentence."""
 
+TAG = rf"{JOINED}?&lt;\S+&gt;{JOINED}?"
+"""A pattern for the token of an HTML or XML tag."""
+CAPITALS_START, CAPITALS_END = "⇑⇑", "⇓⇓"
+"""The tokens around words that were in capitals. A tokeniser parts symbols, so no text looks like them."""
+
+_SPACE = "▁"  # Inside a protected span.
 _CLOSING = frozenset(".,:;!?…)]}”")
 _OPENING = frozenset("([{„‚¿¡")
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {char: f"&#{ord(char)};" for char in "|[]" + JOINED + SPACED}
+_NUMBERED = "|[]" + JOINED + SPACED + _SPACE + SPACES_IN_A_LINE
+_ESCAPES = {char: f"&#{ord(char)};" for char in _NUMBERED} | {"&": "&amp;", "<": "&lt;", ">": "&gt;", " ": _SPACE}
 _ESCAPE_TABLE = str.maketrans(_ESCAPES)
 _MOSES_ESCAPES = {"&quot;": '"', "&apos;": "'"}  # Read, and never written.
 _UNESCAPES = {escape: char for char, escape in _ESCAPES.items()} | _MOSES_ESCAPES | {JOINED: "", SPACED: ""}

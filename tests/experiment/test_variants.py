@@ -15,7 +15,7 @@ from smtnmt import load
 VARIANTS = RECIPE.with_name("cs-pl-pbsmt-variants.yaml")
 SYSTEMS = ["pbsmt", "pbsmt-bpe", "pbsmt-replacement", "pbsmt-bpe-replacement"]
 ORDINARY = ["Lo | Mi", "a ||| b", "[1]", "a@@ b", "<s>", "<unk>", "&amp;", "<2pl>", "~", "#", "null", "no"]
-SPACES = "\r\u2028\u0085\x0b\x00\u00a0\t"
+SPACES = "\r\u2028\u0085\x0b\x00\u00a0"
 [(SOURCE, TARGET)] = toy.sentence_pairs(1, seed="variants")
 
 

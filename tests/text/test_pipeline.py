@@ -38,7 +38,7 @@ def test_random_text_comes_back(language, seed):
     tokenised = pipeline.forward(lines)
     assert not re.search(r"[|<>\[\]]", "".join(tokenised))
     for line, restored in zip(lines, pipeline.backward(tokenised, lines), strict=True):
-        assert restored == normalise(line)
+        assert normalise(restored) == normalise(line)  # A protected span is not composed.
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,14 +8,15 @@ from smtnmt.text.tokenise import Tokeniser
     [
         ("pl", "Tak, to (chyba) „kot”...", "Tak , to ( chyba ) „ kot ” ..."),
         ("pl", 'Plik ("a") i "(b)".', 'Plik ( "￭ a ￭" ) i "￭ ( b ) ￭" .'),
-        ("pl", "3,5% o 12:30, -7 i 1.000", "3,5 ￭% o 12:30 , -7 i 1.000"),
+        ("pl", "3,5% o 12:30, -7 i 1.000", "3,5% o 12:30 , -7 i 1.000"),
         ("pl", "Kennedy'ego e-mail", "Kennedy ￭'ego e-mail"),
         ("cs", "přijel/a, 50%ní", "přijel ￭/￭ a , 50 ￭%￭ ní"),
         ("cs", "%s/%s {a}{b} x%d", "%s ￭/￭ %s {a} ￭{b} x ￭%d"),
         ("fr-CA", "l'eau ?", "l'￭ eau ␣?"),
         ("hi", "हिन्दी भाषा।", "हिन्दी भाषा ￭।"),
         ("cs", "a ||| b", "a &#124;￭ &#124;￭ &#124; b"),
-        ("cs", "<s> [1] &amp;", "&lt;￭ s ￭&gt; &#91; 1 &#93; &amp;￭ amp ;"),
+        ("cs", "<s> [1] &amp;", "&lt;s&gt; &#91; 1 &#93; &amp;amp;"),
+        ("cs", '<b>"a"</b> 5 kg, 20\u00a0000', '&lt;b&gt;￭ "￭ a ￭" ￭&lt;/b&gt; 5▁kg , 20&#160;000'),
         ("cs", "￭ a␣", "&#65517; a ￭&#9251;"),
     ],
 )

@@ -51,4 +51,4 @@ def test_learning_keeps_the_commonest_words_whatever_the_batches(monkeypatch):
     monkeypatch.setattr(truecase, "_MAX_COUNTED", 20)
     lines = [f"Oto kot w{i}" for i in range(100)]
     assert Truecaser.learn([lines]).settings() == Truecaser.learn([line] for line in lines).settings()
-    assert Truecaser.learn([lines], max_words=2).settings() == {"words": ["Oto", "kot"]}
+    assert Truecaser.learn([lines], max_words=2).settings()["words"] == ["Oto", "kot"]

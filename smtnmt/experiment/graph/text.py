@@ -77,7 +77,8 @@ class Side:
 
     def truecased(self) -> Side:
         label = f"learn truecaser {self.language}"
-        return self.through("truecase", LearnTruecaser(label=label, texts=self.training, tokeniser=self.tokeniser))
+        learning = LearnTruecaser(label=label, texts=self.training, language=self.language, tokeniser=self.tokeniser)
+        return self.through("truecase", learning)
 
     def pipeline(self, raw: bool = True) -> Output:
         """The transforms so far as one pipeline. If it takes `raw` text, it tokenises that first."""

@@ -12,7 +12,9 @@ from smtnmt.smt.decoder.model import PhraseModel, extra_option, reordering_colum
 from smtnmt.smt.native import core_errors
 from smtnmt.text.glossary import Glossary, parts_of
 from smtnmt.text.hypothesis import Hypothesis, Phrase
-from smtnmt.text.protected_spans import is_layout
+from smtnmt.text.protected_spans import Kind as SpanKind
+from smtnmt.text.tokenise import token_kind
+from smtnmt.text.tokens import read_token
 
 
 def _beam_width(model: PhraseModel) -> float:
@@ -30,7 +32,7 @@ class Decoder:
 
     def __init__(self, model: PhraseModel, threads: int, glossary: Glossary | None = None) -> None:
         self.model = model
-        # Even without terms it keeps codes whole, whose parts would otherwise be guessed at.
+        # Even without terms it keeps names from being guessed at.
         self._glossary = glossary or (Glossary() if model.guesser else None)
         self._threads = threads
         self._weights, self._named = model.features.weights(), model.features.named
@@ -79,12 +81,18 @@ class Decoder:
             lines = [line for line, _ in joined]
             for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items():
                 extra_options[term] = _core.ExtraOptions([extra_option(text, table, blank) for text in texts])
-        words = {word for line in lines for word in line.split()} if guesser or self.model.search.walls else set()
-        walls = {word for word in words if is_layout(parts_of(word))} if self.model.search.walls else set()
+        words = {word for line in lines for word in line.split()}
+        walls = {word for word in words if not word.isalnum() and self._is_wall(word)}
         with core_errors(self.model.origin, ModelError):
             if guesser:
                 extra_options |= guesser.extra_options(words, self._threads)
             return lines, self._decoder.translate(lines, extra_options, walls, size, phrases, self._threads)
+
+    def _is_wall(self, word: str) -> bool:
+        """Whether other words must stay on their side of this one: markup, and with `search.walls` punctuation."""
+        if kind := token_kind(word):
+            return kind == SpanKind.MARKUP
+        return self.model.search.walls and not any(map(str.isalnum, read_token(" ".join(parts_of(word))).text))
 
     def _explain(self, line: str, found: _core.Translation) -> Hypothesis:
         """A translation with its phrases and links, in which the glossary's terms are several words again."""

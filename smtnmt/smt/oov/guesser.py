@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from heapq import nlargest
-from itertools import pairwise
+from itertools import islice, pairwise, starmap
 from operator import itemgetter
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from smtnmt.smt.oov.negation import NegationFilter
 from smtnmt.smt.oov.transliteration import Transliterator
 from smtnmt.smt.options import GuessingOptions
 from smtnmt.text.normalise import fold
+from smtnmt.text.scripts import need_learned_spellings
 
 LEXICON, COPYING, INFLECTION, TRANSLITERATOR = "lexicon.json", "copying.json", "inflection.json", "speller"
 
@@ -43,7 +44,8 @@ _LEAST_SUPPORT, _LEAST_MIXED = 1e-3, 1e-6
 _SPELLINGS = 30
 _SEEN_GUESSES, _UNSEEN_GUESSES = 6, 2  # From each source.
 _SHORTEST = 2
-_SHORTEST_NEGATED = 8
+_SHORTEST_NEGATED = 6
+_SAMPLE = 200  # Of the lexicon's entries, to tell the scripts by.
 _MOST_CACHED = 50_000
 
 
@@ -67,6 +69,7 @@ class Guesser:
     """Guesses translations of a word from its lexicon entry, its other forms and its spelling, or copies it.
 
     A word with a capital may be a name. It is changed only if it is known in lower case, or negates one that is.
+    Between scripts for which `smtnmt.text.scripts` has no rules, an unknown name gets its likeliest spelling.
     """
 
     def __init__(
@@ -80,6 +83,8 @@ class Guesser:
         self._inflector = None if rules is None else Inflector(self._lexicon, rules)
         self._negation = NegationFilter(negation, self._lexicon, self._language.knows)
         self._transliterator = Transliterator(files[TRANSLITERATOR]) if options.spelling else None
+        common = [(word, next(iter(found))) for word, found in islice(self._lexicon.translations.items(), _SAMPLE)]
+        self._spells_names = sum(starmap(need_learned_spellings, common)) > len(common) / 2
         self._cache: dict[str, _core.ExtraOptions | None] = {}
 
     def names(self, line: str) -> list[int]:
@@ -88,7 +93,7 @@ class Guesser:
         return [
             at
             for at, (last, word) in enumerate(pairwise(line.split()), 1)
-            if word.istitle() and last.isalpha() and not known(word)
+            if word.istitle() and last.isalpha() and not known(word) and not self._spells_names
             if self._may_be_respelt(word) or (last.istitle() and not known(last.lower()) and known(word.lower()))
         ]
 
@@ -104,6 +109,11 @@ class Guesser:
         lists = self._transliterator.spellings(lower, _SPELLINGS, threads) if self._transliterator and spelt else ()
         spellings = dict(zip(spelt, lists, strict=False))
         cache |= dict.fromkeys(new) | {word: self._guesses(word, spellings.get(word, {})) for word in wanting}
+        if self._spells_names and self._transliterator:
+            names = [word for word in new if not cache[word] and word.istitle() and not self._table.translates(word)]
+            lists = self._transliterator.spellings([name.lower() for name in names], 1, threads)
+            for name, found in zip(names, lists, strict=True):
+                cache[name] = self._guesses(name, found, may_copy=False) if found else None
         return {word: found for word in words if (found := cache[word])}
 
     def _needs_guesses(self, word: str) -> bool:
@@ -117,13 +127,14 @@ class Guesser:
         lower = word.lower()
         return lower == word or (len(word) >= _SHORTEST_NEGATED and self._negation.is_negated(lower))
 
-    def _guesses(self, word: str, spellings: Mapping[str, float]) -> _core.ExtraOptions:
+    def _guesses(self, word: str, spellings: Mapping[str, float], may_copy: bool = True) -> _core.ExtraOptions:
         """Mixes the candidates from all sources, and scores each."""
         lower, known = word.lower(), self._table.translates(word)
         analogies = self._inflector.translations(lower) if self._inflector else {}
         spellings, inflections = self._negation.kept(lower, spellings), self._negation.kept(lower, analogies)
         mixed = defaultdict(float, self._negation.kept(lower, self._lexicon.translations.get(lower, {})))
-        mixed[lower] += copy_probability(lower, self._copying) if self._may_be_respelt(word) else 0.5
+        if may_copy:
+            mixed[lower] += copy_probability(lower, self._copying) if self._may_be_respelt(word) else 0.5
         for candidate in dict.fromkeys([*mixed, *self._best(spellings), *self._best(inflections)]):
             mixed[candidate] += _SPELLING_SHARE * spellings.get(candidate, 0) + inflections.get(candidate, 0)
         options, bare = [], fold(word)

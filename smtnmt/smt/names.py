@@ -1,0 +1,62 @@
+"""Finding where a corpus swaps a name for an unlike one, as translators do in examples: `Brno` becomes `Kalisz`."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smtnmt import _core
+from smtnmt.smt.arrays import Rows
+from smtnmt.smt.bitext import EncodedText, Texts, linked_tokens
+from smtnmt.text.normalise import fold
+from smtnmt.text.scripts import romanised
+from smtnmt.text.tokens import STOP
+
+_LEAST_SENTENCES = 5  # That show an unlike name to be a translation. One example may fill several.
+_LEAST_SIMILARITY = 0.4
+_STEM_LENGTH = 5
+_SENTENCES_AT_ONCE = 200_000
+
+
+def swapped_names(texts: Texts, links: Rows) -> list[int]:
+    """The positions, among the source's tokens, of names that few sentences link to an unlike name.
+
+    The texts are truecased.
+    """
+    source_words, target_words = words = [text.word_list() for text in texts]
+    source_names, target_names = _names(texts[0], words[0]), _capitalised(words[1])
+    source_ids, target_ids = (text.sentences.values for text in texts)
+    places: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for first in range(0, len(links), _SENTENCES_AT_ONCE):
+        left, right = linked_tokens(texts, links, first, first + _SENTENCES_AT_ONCE)
+        both = source_names[source_ids[left]] & target_names[target_ids[right]]
+        for at, other in zip(left[both].tolist(), right[both].tolist(), strict=True):
+            places[int(source_ids[at]), int(target_ids[other])].append(at)
+    doubted, trusted = set[int](), set[int]()
+    for (source, target), found in places.items():
+        sentences = set(np.searchsorted(texts[0].sentences.starts, np.array(found, np.uint64), side="right").tolist())
+        is_swap = len(sentences) < _LEAST_SENTENCES and _are_unlike(source_words[source], target_words[target])
+        (doubted if is_swap else trusted).update(found)
+    return sorted(doubted - trusted)
+
+
+def _capitalised(words: list[str]) -> NDArray[np.bool_]:
+    """Whether each word has a capital, and never occurs without."""
+    known = set(words)
+    return np.array([word.isalpha() and word.istitle() and word.lower() not in known for word in words], bool)
+
+
+def _names(text: EncodedText, words: list[str]) -> NDArray[np.bool_]:
+    """Whether each word is a name: it has its capital inside a sentence too, and no common word has its stem."""
+    stems = {word[:_STEM_LENGTH] for word in words if word.islower()}
+    names = _capitalised(words) & np.array([word[:_STEM_LENGTH].lower() not in stems for word in words], bool)
+    ids, is_stop = text.sentences.values, np.array([re.fullmatch(STOP, word) is not None for word in words], bool)
+    places = np.setdiff1d(np.flatnonzero(names[ids]), text.sentences.starts.astype(np.int64))
+    return np.isin(np.arange(len(words)), ids[places[~is_stop[ids[places - 1]]]])
+
+
+def _are_unlike(source: str, target: str) -> bool:
+    """Whether two names are spelt differently. In scripts that cannot be compared they are not."""
+    left, right = (fold(romanised(name)) for name in (source, target))
+    return left[0].isascii() == right[0].isascii() and _core.spelling_similarity(left, right) < _LEAST_SIMILARITY
