@@ -76,7 +76,7 @@ class Pipelines:
 
     @cached_property
     def _repairer(self) -> Repairer:
-        return Repairer(self.source.language, self.target.language)
+        return Repairer(self.source.language, self.target.language, self.target.lowered)
 
     def _by_pieces[Result](
         self, lines: list[str], decode: Callable[[list[str]], list[Result]]

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from smtnmt.text.normalise import without_controls
-from smtnmt.text.protected_spans import Kind, Span, find_spans
+from smtnmt.text.protected_spans import Kind, find_spans
 
 # Patterns look at a line in which each character of a protected span is one of these.
 _BREAK, _MARKUP, _OTHER_SPAN = "\1", "\2", "\3"
@@ -17,6 +17,7 @@ _BLOCK = re.compile(
 _SEPARATOR = re.compile(rf"{_BREAK}++|\t|   ++|(?<!\S)\|(?!\S)|(?<![\w,])  |(  |(?<=[^\W\d]:) (?=[^\W\d]))")
 _ITEM_NUMBER = r"\d{1,3}(?:\.\d{1,3})*+"
 _LIST_MARK = rf"[-+•◦‣▪·–—>#]++|\(?(?:{_ITEM_NUMBER}|[^\W\d_]|[ivx]{{2,4}})\)|{_ITEM_NUMBER}\.|[a-z]\.(?= +[A-Z])"
+_MAY_BE_LIST_MARK = re.compile(rf"#|{_ITEM_NUMBER}\.")
 _JSON_KEY = r'"[\w.-]++":(?=\s*+["\[{])'
 _LEAD = re.compile(rf"(?:[\s{_MARKUP}*_\[]|(?:{_LIST_MARK})(?=\s)|{_JSON_KEY})*+")
 _TAIL_REVERSED = re.compile(rf"[\s{_MARKUP}*_\]]*+")
@@ -54,14 +55,13 @@ def _length(pattern: re.Pattern[str], text: str) -> int:
 def _shape(line: str) -> str:
     parts, at = [], 0
     for span in find_spans(line):
-        parts += line[at : span.start], _symbol(line, span) * (span.end - span.start)
+        parts += line[at : span.start], _masked(line[span.start : span.end], span.kind)
         at = span.end
     return "".join([*parts, line[at:]])
 
 
-def _symbol(line: str, span: Span) -> str:
-    if span.kind is Kind.MARKUP:
-        return _BREAK if _BLOCK.match(line, span.start) else _MARKUP
-    if span.kind is Kind.SYNTAX:
-        return _BREAK
-    return "#" if line[span.start : span.end] == "#" else _OTHER_SPAN  # It may be a heading's mark.
+def _masked(text: str, kind: Kind) -> str:
+    if _MAY_BE_LIST_MARK.fullmatch(text):
+        return text
+    is_break = kind is Kind.SYNTAX or (kind is Kind.MARKUP and _BLOCK.match(text))
+    return (_BREAK if is_break else _MARKUP if kind is Kind.MARKUP else _OTHER_SPAN) * len(text)

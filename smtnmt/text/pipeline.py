@@ -37,6 +37,10 @@ class Pipeline:
         """Whether training had the word, as far as a truecaser remembers."""
         return any(isinstance(each, Truecaser | MosesTruecaser) and each.knows(word) for each in self.transforms)
 
+    def lowered(self, token: str) -> str:
+        """The token without its capital first letter, if a truecaser has that as its usual form."""
+        return next((each.lowered(token) for each in self.transforms if isinstance(each, Truecaser)), token)
+
     def forward(self, lines: list[str]) -> list[str]:
         for transform in self.transforms:
             lines = transform.forward(lines)

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+APART = r"""(?<![^\s(\[{>\]*„“‚«»"'])"""
+"""A pattern for a place that only white space, an opening mark or markup may precede."""
+
 # Neighbouring parts share no characters, or do not give them back, so that time stays linear.
 _ARGUMENT = r"(?:\([^()]*+\)|\d++\$)?"
 _NUMBER = r"(?:\d++|\*(?:\d++\$)?)?"
@@ -46,9 +49,7 @@ _PRINTF = rf"%%|{_BY_NAME}|(?<!\d)(?:{_printf()})[^\W\d_]*+|(?<!\d)%[^\W\d_]++|%
 _NAME_IN_BRACES = rf"\{{ *+[-$@/#]?[\w.-]*+ *+(?=[}}:,!|(\[]){_IN_BRACES}"
 _BRACES = rf"\{{\{{[^{{}}]*+\}}\}}\}}?|\{{%[^{{}}]*%\}}|[$%#]\{{{_IN_BRACES}|{_NAME_IN_BRACES}"
 _DOLLAR = r"\$t?\([\w.:-]++\)|\$[^\W\d]\w*+(?:\$(?![\w{(]))?|\$\d++"
-_TEMPLATES = (
-    r"<%(?:(?!<%).)*?%>|(?<!\w)__[^\W_]++(?:_[^\W_]++)*+__|\[\[[\w.]++\]\]|(?<![^\s(„\"']):[a-z][a-z_]++(?![\w:])"
-)
+_TEMPLATES = rf"<%(?:(?!<%).)*?%>|(?<!\w)__[^\W_]++(?:_[^\W_]++)*+__|\[\[[\w.]++\]\]|{APART}:[a-z][a-z_]++(?![\w:])"
 
 PLACEHOLDER = rf"{_PRINTF}|{_BRACES}|{_DOLLAR}|{_TEMPLATES}|#(?![\w#])"
 """A pattern without groups for the placeholders of the common families, which are recognised in any text."""

@@ -10,7 +10,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
-from smtnmt.text.placeholders import PLACEHOLDER
+from smtnmt.text.placeholders import APART, PLACEHOLDER
 from smtnmt.text.units import CURRENCY_SIGN, UNIT, UNIT_OR_WORD
 
 
@@ -43,7 +43,8 @@ _ICU_CONTINUATION = rf"\}}(?:{_SELECTOR}|\s*+\}})"
 _VALUE = r"""\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\\"[^"]*+"|\{[^{}<>]*+\}|[^\s"'<>]++)"""
 # Without a value, a name with other letters shows prose in angle brackets, as in `<název souboru>`.
 _ATTRIBUTE = rf"\s*+(?:[\w:@#.()\[\]*-]++{_VALUE}|(?<=\s)[A-Za-z:@#][A-Za-z\d:.-]*+|%s|\{{[^{{}}<>]*+\}})"
-_TAG = rf"</?(?:\w[{_W}:.-]*+(?:{_ATTRIBUTE}){{0,100}}+\s*+)?/?>"
+_PROSE = r"[A-Za-z]*+[^\W\0-\x7f]\w*+ [\w ]*+>"
+_TAG = rf"</?(?!{_PROSE})(?:\w[{_W}:.-]*+(?:{_ATTRIBUTE}){{0,100}}+\s*+)?/?>"
 _DECLARATION = r"<!--(?:(?!<!--).)*?-->|<!\[CDATA\[|\]\]>|<!\w[^<>]*+>|<\?(?:(?!<\?).)*?\?>"
 _BB_CODE = r"\[/?(?:[bius*]|url|img|quote|code|color|size|font|list|center)(?:=[^\[\]]*+)?\]"
 _LINK_END = r"""\]\((?:[^()\s\[\]]|\([^()\s]*+\))++(?: "[^"]*+")?\)|(?<=[^\s\]])\]\[[\w-]*+\]"""
@@ -68,16 +69,16 @@ _HOST = (
     rf"|localhost(?=[:/])|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\.\w))(?![{_W}])"
 )
 _ADDRESS = rf"(?:{_HOST})(?::\d++)?(?:(?:/|[?#](?=\w)){_URL_REST}|/)?"
-_NAME = rf"\.{{0,2}}[{_W}*][{_W}+~*@-]*+(?:\.[{_W}+~*@-]++)*+|\.\.(?=[/\\])"
+_NAME = rf"(?:\*\.|\.{{0,2}})[{_W}][{_W}+~@-]*+(?:\.[{_W}+~@-]++)*+|\*(?=/)|\.\.(?=[/\\])"
 _VARIABLE = r"\$\w++|\$\{\w++\}|%\w++%"
-_ROOTED_PATH = rf"(?<![{_W}/<.+~*)\]}}>%-])(?:~|\.\.?|{_VARIABLE})?(?:/(?:{_NAME}))++/?"
+_ROOTED_PATH = rf"(?:{APART}|(?<=[=:,]))(?:~|\.\.?|{_VARIABLE})?(?:/(?:{_NAME}))++/?"
 # With one slash and no file name, as in `a/nebo`, it is prose.
 _RELATIVE_PATH = (
-    rf"(?<![/.+~*@-])(?!\d++/\d)(?:{_NAME})/(?:(?:{_NAME})(?:/(?:{_NAME}))++/?|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
+    rf"(?<![/.+~@-])(?!\d++/\d)(?:{_NAME})/(?:(?:{_NAME})(?:/(?:{_NAME}))++/?|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
 )
 _FOLDERS = rf"(?:\\{{1,2}}(?:(?:{_NAME})(?: [\w()]++){{1,3}}(?=\\[^nrt])|{_NAME}))++\\?"
-_WINDOWS_PATH = rf"(?<![\\.+~*@-])(?:[A-Za-z]:|\\(?=\\)|\.\.?|%\w++%|(?:{_NAME})(?!{_ESCAPE})){_FOLDERS}|[A-Z]:[\\/]"
-_FILE_PATTERN = rf"(?<![^\s(„“\"'])\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
+_WINDOWS_PATH = rf"(?<![\\.+~@-])(?:[A-Za-z]:|\\(?=\\)|\.\.?|%\w++%|(?:{_NAME})(?!{_ESCAPE})){_FOLDERS}|[A-Z]:[\\/]"
+_FILE_PATTERN = rf"{APART}\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
 # A capitalised word after a dash is prose, but for compilers' `-W` and `-X`.
 # A value in capitals is a manual's name for it.
 _OPTION_VALUE = r"""=(?:"[^"]*+"|'[^']*+'|(?=[a-z\d/~$])[^\s<>()\[\]"„“”«»']+(?<![.,:;!?]))"""
@@ -94,7 +95,7 @@ _COMMAND = rf"(?:sudo )?(?:(?:{_PROGRAMS_WITH_VERBS})(?: [a-z]{{2,12}})?|{_PROGR
 _IDENTIFIER = r"(?![A-Z][a-z]*+_[a-z]++\b)[A-Za-z\d]++(?:_++[A-Za-z\d]++)++(?!\w)"
 _HANDLE = rf"(?<![{_W}@#&])(?:@\w[{_W}]*+(?:[.@/-]\w[{_W}]*+)*+|#\w[{_W}]*+(?:-\w++)*+)"
 _PICTURE = r"[\u2600-\u27bf\U0001f000-\U0001faff]"
-_EMOJI = rf"{_PICTURE}(?:\u200d?{_PICTURE}|[\ufe0f\U000e0020-\U000e007f])*+|(?<!\S)(?:[:;]-?[()DP]|:[a-z_]++:)(?!\w)"
+_EMOJI = rf"{_PICTURE}(?:\u200d?{_PICTURE}|[\ufe0f\U000e0020-\U000e007f])*+|{APART}(?:[:;]-?[()DP]|:[a-z_]++:)(?!\w)"
 
 _GAP = r"[ \u00a0\u2009\u202f]"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
@@ -116,7 +117,7 @@ _DOUBTFUL_UNIT = (
 )
 _MEASURE = rf"(?:{_RANGE}{_GAP}?(?!%[\w(]|\$[\w{{(])(?:{UNIT})[²³23]?|{_DOUBTFUL_UNIT})(?:/(?:{UNIT}|s)[²³]?)?"
 _QUANTITY = (
-    rf"(?<![\d][.,:/-])(?:(?<![^\s(])[-+−±~])?"
+    rf"(?<![\d][.,:/-])(?:{APART}[-+−±~])?"
     rf"(?:{_DATE}|{_MEASURE}|{_CLOCK}(?:[-–]{_CLOCK})?|{_NUMBER}[–/]{_NUMBER}|{_GROUPED}|\d{{1,3}}(?:[.,]\d{{3}})++(?:[.,]\d++)?)"
     rf"(?![{_W}]|['’]\w|[.,:/-]\d|-\w)"
 )
@@ -132,7 +133,7 @@ _GRAMMAR = (
     (Kind.LITERAL, r"[/~.$%*\\]", rf"{_WORD_START}(?:{_ROOTED_PATH}|{_WINDOWS_PATH}|{_FILE_PATTERN})"),
     (Kind.PLACEHOLDER, r"[%${#<:_\[]", PLACEHOLDER),
     (Kind.MARKUP, r"[-<\[\]!=*~#_\\]", f"{_TAG}|{_DECLARATION}|{_BB_CODE}|{_MARKDOWN}|{_ESCAPE}"),
-    (Kind.LITERAL, rf"[-@#:;]|{_PICTURE}", rf"(?<![{_W}%)\]}}>-]){_OPTION}|{_HANDLE}|{_EMOJI}"),
+    (Kind.LITERAL, rf"[-@#:;]|{_PICTURE}", rf"(?:{APART}|(?<=[/|,])){_OPTION}|{_HANDLE}|{_EMOJI}"),
     (
         Kind.LITERAL,
         rf"{_WORD_START}[^\W_][{_W}]*+(?:[^\s,]\S|\\| (?:[a-z]++ ){{0,2}}-)|{_WORD_START}[^\W_]++_",

@@ -4,7 +4,7 @@ Nothing here trusts the translator, or knows which kind it is.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -59,12 +59,13 @@ class Repairer:
 
     source_language: str
     target_language: str
+    lowered: Callable[[str], str]  # Takes the capital from a target word that is no name.
 
     def repair(self, source: list[str], translation: list[str], free: Collection[str] = ()) -> list[Word]:
         """The translation's tokens, mended. `free` tokens, such as a glossary's, may come and go."""
         words = [Word(token, at) for at, token in enumerate(translation)]
         words = self._with_closing(source, _with_anchors(source, words, free), free)
-        return self._with_capitals(source, _without_leading_comma(source, words))
+        return self._with_capitals(source, _without_leading_comma(source, words), free)
 
     def _with_closing(self, source: list[str], words: list[Word], free: Collection[str]) -> list[Word]:
         """The words with the source's closing punctuation, in the target language's signs."""
@@ -83,13 +84,16 @@ class Repairer:
         spaced = spaces_quotations(self.target_language) and text[0] in ":;!?"
         return write_token(Token(own_stops(self.target_language).get(text, text), not spaced, False))
 
-    def _with_capitals(self, source: list[str], words: list[Word]) -> list[Word]:
-        """The words with a capital after each colon, opening mark and tag where the source has one."""
-        if any(capitals := [source[at].istitle() for at in _after_openings(source)]):
-            places = list(_after_openings([word.token for word in words]))
-            for at, is_capital in zip(places, capitals, strict=True) if len(places) == len(capitals) else ():
-                if is_capital:
-                    words[at] = words[at]._replace(token=capitalise_token(words[at].token, self.target_language))
+    def _with_capitals(self, source: list[str], words: list[Word], free: Collection[str]) -> list[Word]:
+        """The words with the source's case after each colon, opening mark and tag."""
+        models = [source[at] for at in _after_openings(source)]
+        places = list(_after_openings([word.token for word in words])) if models else []
+        for at, model in zip(places, models, strict=True) if len(places) == len(models) else ():
+            token, origin = words[at]
+            if model.istitle() and model[0].isalpha():
+                words[at] = Word(capitalise_token(token, self.target_language), origin)
+            elif model.islower() and model[0].isalpha() and token not in free:
+                words[at] = Word(self.lowered(token), origin)
         return words
 
 
@@ -116,13 +120,14 @@ def _with_anchors(source: list[str], words: list[Word], free: Collection[str]) -
 def _align(source: list[str], wanted: list[int], words: list[Word], found: list[int]) -> list[Word]:
     """The words with the source's tokens at `wanted` in the place of their own at `found`.
 
-    The longest matching runs stay. A wrong anchor gives its place to a missing one, and any other missing one goes as
-    far between its neighbours as it is in the source.
+    If there are too many or too few, the longest matching runs stay. A wrong anchor gives its place to a missing one,
+    and any other missing one goes as far between its neighbours as it is in the source.
     """
-    keys = [invariant(source[at]) for at in wanted], [invariant(words[at].token) for at in found]
-    placed: dict[int, int] = {}
-    for _, first, last, start, end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
-        placed |= zip(wanted[first:last], found[start:end], strict=False)
+    placed = dict(zip(wanted, found, strict=False))
+    if len(wanted) != len(found):
+        keys = [invariant(source[at]) for at in wanted], [invariant(words[at].token) for at in found]
+        runs = SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+        placed = {at: place for _, i, j, k, m in runs for at, place in zip(wanted[i:j], found[k:m], strict=False)}
     mended, missing, unwanted = list[Word](), list[int](), set(found)
     before, done = -1, -1  # The last anchor that has a place, in the source and in the translation.
     for at in [*wanted, len(source)]:
@@ -131,11 +136,10 @@ def _align(source: list[str], wanted: list[int], words: list[Word], found: list[
             continue
         place = placed.get(at, len(words))
         between = [words[other] for other in range(done + 1, place) if other not in unwanted]
-        others, length = at - before - 1 - len(missing), len(between)
-        for number, lost in reversed(list(enumerate(missing))):
-            index = round((lost - before - 1 - number) * length / others) if others else 0
-            while index and between[index - 1].token.endswith(CONTINUES):
-                index -= 1
+        others = at - before - 1 - len(missing)
+        shares = [(lost - before - 1 - number) / max(1, others) for number, lost in enumerate(missing)]
+        indices = [_start_of_word(between, round(share * len(between))) for share in shares]
+        for index, lost in reversed(list(zip(indices, missing, strict=True))):
             between.insert(index, Word(source[lost], None))
         mended += between
         if at < len(source):
@@ -144,6 +148,12 @@ def _align(source: list[str], wanted: list[int], words: list[Word], found: list[
             mended.append(words[place] if keeps_spacing else Word(source[at], words[place].origin))
         before, done, missing = at, place, []
     return mended
+
+
+def _start_of_word(words: list[Word], at: int) -> int:
+    while at and words[at - 1].token.endswith(CONTINUES):
+        at -= 1
+    return at
 
 
 def _stop_text(token: str, language: str) -> str:

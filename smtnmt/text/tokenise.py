@@ -85,6 +85,8 @@ def _write_touching(tokens: list[tuple[str, int]]) -> str:
     leading = True
     for i, ((_, before), (_, after)) in enumerate(pairwise(tokens), 1):
         leading = leading and before >= _SYMBOL_READINESS
+        if (before, after) == (_MARKUP_READINESS, _BOUND_READINESS):  # Moved, `.odt` must not touch another word.
+            left[i] = False
         if right[i - 1] or left[i]:
             continue
         if before > after or (leading and before == after):
@@ -95,7 +97,10 @@ def _write_touching(tokens: list[tuple[str, int]]) -> str:
 
 
 def _kind(token: str) -> str:
-    return Kind.MARKUP if token in (CAPITALS_START, CAPITALS_END) else kind_of(read_token(token).text) or ""
+    if token in (CAPITALS_START, CAPITALS_END):
+        return Kind.MARKUP
+    is_subword = token[:1] == "-" and token[1:2].isalpha()
+    return "" if is_subword else kind_of(read_token(token).text) or ""
 
 
 _KINDS = TokenCache(_kind)
@@ -103,7 +108,7 @@ _KINDS = TokenCache(_kind)
 
 def token_kind(token: str) -> str:
     """The `Kind` of protected span that a token is. Empty if it is none."""
-    return "" if token.isalnum() and not token[0].isdigit() else _KINDS[token]
+    return "" if token.isalpha() else _KINDS[token]
 
 
 def invariant(token: str) -> str | None:

@@ -20,13 +20,16 @@ CAPITALS_START, CAPITALS_END = "⇑⇑", "⇓⇓"
 """The tokens around words that were in capitals. A tokeniser parts symbols, so no text looks like them."""
 
 _SPACE = "▁"  # Inside a protected span.
+_HYPHEN = "&#45;"
 _CLOSING = frozenset(".,:;!?…)]}”")
 _OPENING = frozenset("([{„‚¿¡")
 _NUMBERED = "|[]" + JOINED + SPACED + _SPACE + SPACES_IN_A_LINE
 _ESCAPES = {char: f"&#{ord(char)};" for char in _NUMBERED} | {"&": "&amp;", "<": "&lt;", ">": "&gt;", " ": _SPACE}
 _ESCAPE_TABLE = str.maketrans(_ESCAPES)
 _MOSES_ESCAPES = {"&quot;": '"', "&apos;": "'"}  # Read, and never written.
-_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()} | _MOSES_ESCAPES | {JOINED: "", SPACED: ""}
+_UNESCAPES = (
+    {escape: char for char, escape in _ESCAPES.items()} | _MOSES_ESCAPES | {JOINED: "", SPACED: "", _HYPHEN: "-"}
+)
 _ESCAPE_OR_MARK = re.compile("|".join(_UNESCAPES))
 
 
@@ -48,7 +51,10 @@ def write_token(token: Token) -> str:
     default = default_spacing(token.text)
     left = "" if token.joins_left == default.joins_left else JOINED if token.joins_left else SPACED
     right = "" if token.joins_right == default.joins_right else JOINED if token.joins_right else SPACED
-    return left + token.text.translate(_ESCAPE_TABLE) + right
+    text = token.text.translate(_ESCAPE_TABLE)
+    if text[0] == "-" and text[1:] and not text[1].isdigit():  # So no option looks like the subword in `je@@ -li`.
+        text = _HYPHEN + text[1:]
+    return left + text + right
 
 
 def read_token(written: str) -> Token:

@@ -88,13 +88,13 @@ class Truecaser(Transform):
 
     def _lower_first(self, start: re.Match[str]) -> str:
         stop, lead_in, word = start.groups()
-        if (lower := self._lowered(word)) != word:
+        if (lower := self.lowered(word)) != word:
             return f" {stop}{lead_in}{lower}"
         if stop and self._capitalised(word) != word:
             return f" {stop[:-1]}{RUNS_ON} {lead_in}{word}"
         return start[0]
 
-    def _lowered(self, word: str) -> str:
+    def lowered(self, word: str) -> str:
         """The word without its capital first letter, if that is its usual form."""
         lower = lower_case(word, self._language)
         return lower if lower in self._words and self._capitalised(lower) == word else word
@@ -140,7 +140,7 @@ class Truecaser(Transform):
         def recase_first(start: re.Match[str]) -> str:
             stop, lead_in, word = start.groups()
             if not stop and starts_lower and leads:
-                return f" {lead_in}{self._lowered(word)}"
+                return f" {lead_in}{self.lowered(word)}"
             return start[0] if RUNS_ON in stop else f" {stop}{lead_in}{self._capitalised(word)}"
 
         if _in_capitals(" ".join(parts[::2])):
