@@ -5,6 +5,7 @@ Random choices are hashes of the seed, so that they are the same on every Python
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ MAX_DEV, MAX_TEST = 3000, 1000
 _MIN_DEV, _MIN_TEST = 3, 1
 _MIN_CORPUS = 10
 _MAX_CHARACTERS = 2000
+_SMALL_CORPUS = 1000  # Rows.
+_GREATEST_SHARE = 5  # One in so many.
 
 
 class _Candidate(NamedTuple):
@@ -53,13 +56,18 @@ def hold_out(
 ) -> None:
     """Draws distinct rows, full sentences first, for `dev` and `test` (None: not wanted), with a file for each side.
 
-    They share no sentence with the sets that are `given`. The corpora stay as they are: `smtnmt.corpus.cleaning` takes
-    the drawn sentences out of them.
+    They share no sentence with the sets that are `given`, or with a corpus that is small beside the others, such as one
+    of corrections. No corpus gives more than a fifth of its rows. The corpora stay as they are:
+    `smtnmt.corpus.cleaning` takes the drawn sentences out of them.
     """
     advice = "Add more text, or give `dev` and `test` sets in the data file."
     full_size = 10 * (most_dev + most_test)  # Smaller corpora give up the same share: a tenth.
-    taken = {side for sides in given for row in read_pairs(*sides) for side in enumerate(map(_identity, row))}
-    candidates = _best_candidates((row for sides in corpora for row in read_pairs(*sides)), seed, full_size, taken)
+    sizes = [count_lines(sides[0]) for sides in corpora]
+    spared = [corpora[at] for at in _small_corpora(sizes)]
+    unwanted = (row for sides in (*given, *spared) for row in read_pairs(*sides))
+    taken = {side for row in unwanted for side in enumerate(map(_identity, row))}
+    pools = [_pool(read_pairs(*sides), seed, full_size) for sides in corpora if sides not in spared]
+    candidates = _distinct(chain.from_iterable(pools), taken)[:full_size]
     if len(candidates) < _MIN_CORPUS:
         raise CorpusError(
             f"Holding out dev and test sets takes at least {_MIN_CORPUS} distinct sentence pairs, "
@@ -67,15 +75,29 @@ def hold_out(
         )
     dev_size = max(_MIN_DEV, most_dev * len(candidates) // full_size) if dev else 0
     test_size = max(_MIN_TEST, most_test * len(candidates) // full_size) if test else 0
+    if len(pools) > 1:
+        shares = (_distinct(pool, taken)[: max(_MIN_CORPUS, len(pool) // _GREATEST_SHARE)] for pool in pools)
+        candidates = _distinct(chain.from_iterable(shares), taken)
     # Drawn again, so that dev and test get the same share of full sentences.
-    held = sorted(candidates[: dev_size + test_size], key=lambda row: _lot(seed, row[1]))
+    held = sorted((each.row for each in candidates[: dev_size + test_size]), key=lambda row: _lot(seed, row[1]))
     for files, rows in (dev, held[test_size:]), (test, held[:test_size]):
         if files:
             write_rows(files, rows)
 
 
-def _best_candidates(rows: Iterable[Row], seed: int, most: int, taken: set[tuple[int, str]]) -> list[Row]:
-    """Rows that share no sentence: full sentences first, and otherwise by lot."""
+def _small_corpora(sizes: Sequence[int]) -> list[int]:
+    """The positions of the smallest corpora, as far as each is small and together they are a minor part of the text."""
+    order = sorted(range(len(sizes)), key=sizes.__getitem__)
+    totals = accumulate(sizes[at] for at in order)
+    return [
+        at
+        for at, total in zip(order, totals, strict=True)
+        if sizes[at] <= _SMALL_CORPUS and total <= sum(sizes) // _GREATEST_SHARE
+    ]
+
+
+def _pool(rows: Iterable[Row], seed: int, most: int) -> list[_Candidate]:
+    """At least the `most` best rows with distinct sources, if there are so many."""
     pool: dict[str, _Candidate] = {}
     for row in rows:
         if max(map(len, row)) > _MAX_CHARACTERS:
@@ -87,13 +109,17 @@ def _best_candidates(rows: Iterable[Row], seed: int, most: int, taken: set[tuple
             pool[identity] = _Candidate(is_fragment, _lot(seed, identity), row)
             if len(pool) == 2 * most:
                 pool = dict(sorted(pool.items(), key=lambda item: item[1])[:most])
-    chosen: list[Row] = []
-    seen = set(taken)
-    for candidate in sorted(pool.values()):
+    return list(pool.values())
+
+
+def _distinct(candidates: Iterable[_Candidate], taken: set[tuple[int, str]]) -> list[_Candidate]:
+    """Those that share no sentence: full sentences first, and otherwise by lot."""
+    chosen, seen = [], set(taken)
+    for candidate in sorted(candidates):
         if seen.isdisjoint(identities := set(enumerate(map(_identity, candidate.row)))):
             seen |= identities
-            chosen.append(candidate.row)
-    return chosen[:most]
+            chosen.append(candidate)
+    return chosen
 
 
 def _is_sentence(line: str) -> bool:

@@ -44,6 +44,8 @@ def pair_paths(folder: Path, prefix: str) -> FilePair:
 class HoldOut(Step):
     """Draws the sets that the user lacks from corpora with any number of sides, into `dev.N` and `test.N`."""
 
+    version = 2
+
     corpora: tuple[tuple[Input, ...], ...]
     given: tuple[tuple[Input, ...], ...]  # The user's own sets.
     dev: bool

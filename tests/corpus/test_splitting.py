@@ -58,3 +58,17 @@ def test_a_drawn_set_shares_no_sentence_with_a_given_one(files):
     given = sentences(100)[::2]
     hold_out([files("all", sentences(100))], None, files("test"), 1, given=[files("dev", given)])
     assert not set(read_pairs(*files("test"))) & set(given) and count_lines(files("test")[0])
+
+
+def test_a_small_corpus_keeps_its_sentences_even_where_a_large_one_repeats_them(files):
+    fixes, fragments = sentences(20), [(f"slovo {i}", f"słowo {i}") for i in range(500)]
+    hold_out([files("a", fragments + fixes[:10]), files("fixes", fixes)], files("dev"), files("test"), seed=1)
+    held = {*read_pairs(*files("dev")), *read_pairs(*files("test"))}
+    assert len(held) > 45 and held <= set(fragments)
+
+
+def test_no_corpus_gives_more_than_a_fifth(files):
+    fragments = [(f"slovo {i}", f"słowo {i}") for i in range(700)]
+    hold_out([files("a", fragments), files("b", sentences(300))], files("dev"), files("test"), seed=1)
+    held = {*read_pairs(*files("dev")), *read_pairs(*files("test"))}
+    assert (len(held), len(held - set(fragments))) == (100, 60)
