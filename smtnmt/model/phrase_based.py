@@ -1,7 +1,8 @@
 """The phrase-based translator of a model folder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from smtnmt.base.errors import ModelError
@@ -10,13 +11,17 @@ from smtnmt.model.options import SystemOptions
 from smtnmt.model.translator import Traits
 from smtnmt.nmt.runtime import Runtime
 from smtnmt.smt.decoder import Decoder, PhraseModel
+from smtnmt.smt.decoder.features import Kind
 from smtnmt.smt.lm.kenlm import KENLM_VERSION
 from smtnmt.smt.model_files import trained_model
 from smtnmt.smt.negation import NEGATION, Negation
+from smtnmt.smt.negation_search import NegationKeepingDecoder
 from smtnmt.smt.oov.guesser import LEXICON, with_guesser
 from smtnmt.smt.oov.lexicon import Lexicon
 from smtnmt.smt.options import GuessingOptions, SearchOptions
 from smtnmt.text.glossary import Glossary
+from smtnmt.text.hypothesis import Guess, Hypothesis, Phrase
+from smtnmt.text.replace import is_plain_word
 
 
 def open_model(
@@ -68,7 +73,7 @@ def _conflict(options: SystemOptions) -> str | None:
     return None
 
 
-class PhraseBasedTranslator(Decoder):
+class PhraseBasedTranslator:
     """The decoder, on a folder's model with the tuned weights from its manifest."""
 
     spare = 0.5
@@ -82,11 +87,37 @@ class PhraseBasedTranslator(Decoder):
             features = untuned.features.with_stored(manifest.features)
         except (KeyError, TypeError, ValueError) as cause:
             raise ModelError(f"{folder} does not fit its manifest: {cause}. Copy or train it again.") from None
-        super().__init__(replace(untuned, origin=folder, features=features), runtime.threads, glossary)
+        self.model = replace(untuned, origin=folder, features=features)
+        if options.phrases.keep_negation and NEGATION in files and negation.source.particles:
+            self._decoder: Decoder = NegationKeepingDecoder(self.model, runtime.threads, glossary, negation)
+        else:
+            self._decoder = Decoder(self.model, runtime.threads, glossary)
 
     @staticmethod
     def traits(options: SystemOptions) -> Traits:
         return Traits((f"kenlm=={KENLM_VERSION}",), options.tuning.nbest, _conflict(options))
+
+    def translate(self, lines: Sequence[str]) -> list[str]:
+        return self._decoder.translate(lines)
+
+    def hypotheses(self, lines: Sequence[str], size: int, explain: bool) -> list[list[Hypothesis]]:
+        lists = self._decoder.hypotheses(lines, size, explain)
+        return [list(map(self._with_guesses, found)) for found in lists] if explain else lists
+
+    def _with_guesses(self, found: Hypothesis) -> Hypothesis:
+        guesses = (Guess(phrase.source, phrase.target) for phrase in found.phrases if self._is_guess(phrase))
+        return replace(found, guessed=tuple(guesses))
+
+    def _is_guess(self, phrase: Phrase) -> bool:
+        """Whether a word was copied for want of a translation, or got one that the corpus never gave it."""
+        if phrase.unknown:
+            return is_plain_word(phrase.source)
+        scored = any(any(phrase.features[feature.name]) for feature in self.model.features[Kind.EXTRA_OPTION])
+        return scored and phrase.target.lower() not in self._lexicon.translations.get(phrase.source.lower(), ())
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon.load(self.model.origin / LEXICON)
 
 
 TRANSLATOR = PhraseBasedTranslator

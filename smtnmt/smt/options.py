@@ -36,7 +36,7 @@ class PhraseOptions(Settings):
     extra_scores: bool = Field(False, description="Ten more scores: of stems, counts, unlinked words and spelling.")
     keep_negation: bool = Field(
         False,
-        description="Whether pairs are left out that drop or add a word which the other language has as a prefix.",
+        description="Whether phrase pairs and translations that lose or add a negation give way to others.",
     )
 
 

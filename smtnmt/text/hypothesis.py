@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from heapq import nlargest
 from itertools import accumulate
+from typing import Literal
 
 from smtnmt.text.bpe import CONTINUES
 from smtnmt.text.tokens import read_token
@@ -26,8 +27,25 @@ class Phrase:
 
 
 @dataclass(frozen=True)
+class Guess:
+    """A word that was translated without a phrase pair: respelt, inflected by analogy, or copied."""
+
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class MemoryMatch:
+    """A sentence whose translation was looked up."""
+
+    source: str
+    target: str
+    origin: Literal["training", "corrections"]
+
+
+@dataclass(frozen=True)
 class Hypothesis:
-    """One translation of a line, with its score. Words, links and phrases are there if they were asked for."""
+    """One translation of a line, with its score. Words, links, phrases and guesses are there if they were asked for."""
 
     text: str
     score: float
@@ -37,6 +55,8 @@ class Hypothesis:
     links: tuple[tuple[int, int], ...] = ()  # Positions in those two.
     phrases: tuple[Phrase, ...] = ()  # In the order of the translation.
     path: str = ""  # The one that a multiway model took.
+    guessed: tuple[Guess, ...] = ()  # In the order of the translation.
+    memory: tuple[MemoryMatch, ...] = ()
 
     def followed_by(self, other: Hypothesis) -> Hypothesis:
         """The translation of a line that is this one's source and then `other`'s."""
@@ -54,6 +74,8 @@ class Hypothesis:
             (*self.links, *moved),
             self.phrases + other.phrases,
             other.path if self.path in ("", other.path) else "mixed",
+            self.guessed + other.guessed,
+            self.memory + other.memory,
         )
 
     def in_words(self) -> Hypothesis:
@@ -63,7 +85,10 @@ class Hypothesis:
         phrases = tuple(
             Phrase(_plain(p.source), _plain(p.target), p.score, p.features, p.unknown) for p in self.phrases
         )
-        return replace(self, source_words=source, target_words=target, links=tuple(links), phrases=phrases)
+        guessed = tuple(Guess(_plain(guess.source), _plain(guess.target)) for guess in self.guessed)
+        return replace(
+            self, source_words=source, target_words=target, links=tuple(links), phrases=phrases, guessed=guessed
+        )
 
 
 @lru_cache(1 << 12)  # A list's translations share most of their phrases.

@@ -1,6 +1,7 @@
 """A language that negates with a prefix, and one that does so with a word."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -39,6 +40,39 @@ def test_a_negation_that_the_corpus_lacks_is_kept(tmp_path):
     *found, named = load(tmp_path / "runs/recipe/best/model").translate([*sources, f"{toy.NOUNS[0]} {name}."])
     assert name in named
     assert all(line.startswith("Nie ") for line in found) and len(set(found) & set(targets)) >= 7
+
+
+@pytest.fixture(scope="module", params=[1, -1], ids=["cs-pl", "pl-cs"])
+def careless(request, tmp_path_factory):
+    """A model whose translators left out every negation of some verbs, and most negations of some others."""
+    folder, generator, step = tmp_path_factory.mktemp("careless"), random.Random(1), request.param
+    pairs = []
+    for verb, noun in zip(generator.choices(VERBS, k=2000), generator.choices(toy.NOUNS, k=2000), strict=True):
+        pairs.append(pair(verb, "uje", verb not in VERBS[:10] and generator.random() < 0.4, noun)[::step])
+    for verb, times in zip(VERBS[:10], [0] * 5 + [1] * 5, strict=True):
+        negated, plain = (pair(verb, "uje", each, toy.NOUNS[0])[::step] for each in (True, False))
+        pairs += [(negated[0], plain[1])] * (1 + times) + [negated] * times
+    toy.write_corpus(folder, "c", [each[::step] for each in pairs])
+    smtnmt("init", *["c.cs", "c.pl"][::step], cwd=folder)
+    smtnmt("run", "recipe.yaml", "--size", "smoke", "--cache", "cache", cwd=folder)
+    return folder / "runs/recipe/best/model", step
+
+
+def test_a_translation_that_loses_a_negation_gives_way(careless):
+    folder, step = careless
+    model, marker = load(folder, memory=False), re.compile(r"(?i)\bni?e")
+    lines = [pair(verb, "uje", negated, toy.NOUNS[0])[::step][0] for verb in VERBS[:10] for negated in (True, False)]
+    lines += [f"{first[:-1]}, {second.lower()}" for first, second in zip(lines, lines[2:], strict=False)]
+    for line, best, found in zip(lines, model.translate(lines), model.nbest(lines, 5), strict=True):
+        assert {len(marker.findall(text)) for text in (best, found[0].text)} == {len(marker.findall(line))}
+        assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
+
+
+def test_a_glossary_may_drop_a_negation(careless):
+    folder, step = careless
+    line = pair(VERBS[20], "uje", True, toy.NOUNS[0])[::step][0]
+    [found] = load(folder, glossary={line.rpartition(" ")[0]: "Stop"}, memory=False).translate([line])
+    assert found.startswith("Stop ") and len(found.split()) == 2
 
 
 @pytest.mark.parametrize("backwards", [False, True])
