@@ -28,6 +28,7 @@ systems:
     lm: {combine: concatenate, views: [classes, ending-pairs]}
   best:
     <<: *views
+    translation_memory: true
     phrases: {max_length: 7, extra_scores: true, keep_negation: true}
     search: {stack_size: 25, walls: true}
     tuning: {method: expected, rounds: 5, retrain: held-out}

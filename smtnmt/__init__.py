@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from smtnmt.evaluation.results import CurveResults, EvalResults, PairResults, Scores, StudyResults, SystemResults
     from smtnmt.model.cognates import Cognates
     from smtnmt.model.model import Model, load
-    from smtnmt.text.hypothesis import Hypothesis, Phrase
+    from smtnmt.text.hypothesis import Guess, Hypothesis, MemoryMatch, Phrase
 
 __version__: str
 __all__ = [  # noqa: RUF022
     "align", "curves", "evaluate", "format_results", "load", "run", "tokenize",
-    "Cognates", "Hypothesis", "Model", "Phrase",
+    "Cognates", "Guess", "Hypothesis", "MemoryMatch", "Model", "Phrase",
     "CurveResults", "EvalResults", "PairResults", "Scores", "StudyResults", "SystemResults",
     "CorpusError", "ModelError", "RecipeError", "SmtnmtError", "ToolError", "TrainingError",
 ]  # fmt: skip

@@ -15,7 +15,8 @@ def _features(features: Features) -> str:
 def json_line(number: int, source: str, hypotheses: Sequence[Hypothesis]) -> str:
     """One source line with its translation and its n-best list, as a line of JSON."""
     nbest = [asdict(hypothesis) for hypothesis in hypotheses]
-    record = {"id": number, "source": source, "translation": nbest[0]["text"], "nbest": nbest}
+    marks = {name: nbest[0][name] for name in ("guessed", "memory")}
+    record = {"id": number, "source": source, "translation": nbest[0]["text"], **marks, "nbest": nbest}
     return json.dumps(record, ensure_ascii=False)
 
 
@@ -26,10 +27,13 @@ def text_lines(number: int, hypotheses: Sequence[Hypothesis], listed: bool, expl
             yield f"{number} ||| {found.text} ||| {_features(found.features)} ||| {found.score:.7g}"
         else:
             yield found.text
+        if explained:
+            yield from (f"    From {match.origin}: {match.source} → {match.target}" for match in found.memory)
         if explained and found.phrases:
+            guessed = {(guess.source, guess.target) for guess in found.guessed}
             rows = [["Source", "Target", "Score", *found.features]]
             for phrase in found.phrases:
                 scores = (" ".join(f"{value:6.2f}" for value in values) for values in phrase.features.values())
-                source = f"{phrase.source} (unknown)" if phrase.unknown else phrase.source
-                rows.append([source, phrase.target, f"{phrase.score:.2f}", *scores])
+                mark = " (unknown)" if phrase.unknown else " (guessed)" * ((phrase.source, phrase.target) in guessed)
+                rows.append([phrase.source + mark, phrase.target, f"{phrase.score:.2f}", *scores])
             yield from (f"    {line}" for line in aligned(rows, labels=2).split("\n"))

@@ -35,6 +35,10 @@ class _FormatChoice(click.Choice[str]):
 )
 @click.option("--glossary", type=PATH, metavar="FILE", help="Terms, each with a tab and the translation it must get.")
 @click.option(
+    "--tm", type=PATH, metavar="FILE", multiple=True, help="Sentences with settled translations, in any corpus format."
+)
+@click.option("--no-memory", "memory", flag_value=False, default=True, help="Do not look up the training sentences.")
+@click.option(
     "--source-catalog", type=PATH, metavar="FILE.po", help="For a .po file: translate this one's messages, not the ids."
 )
 @click.option("--nbest", type=click.IntRange(1, 10_000), metavar="N", help="List up to N translations of each line.")
@@ -44,10 +48,10 @@ class _FormatChoice(click.Choice[str]):
     "form",
     type=click.Choice(["text", "json"]),
     default="text",
-    help="json writes one object for each line, with scores, phrases and word links.",
+    help="json writes one object for each line, with scores, phrases, word links, guessed words and memory matches.",
 )
 @click.option(
-    "--encoding", help="Of input and a glossary without a byte-order mark.  [default: utf-8, or the declared one]"
+    "--encoding", help="Of input, --glossary and --tm without a byte-order mark.  [default: utf-8, or the declared one]"
 )
 @click.option("--device", default="auto", show_default=True, help="For neural models: auto, cpu, cuda or cuda:N.")
 @click.option("--precision", type=click.Choice(["float32", "int8"]), help="For neural models.  [default: the recipe's]")
@@ -74,8 +78,8 @@ def command(
 
     if file not in (None, "-"):
         raise click.UsageError(f"The text comes on standard input. Write `< {file}`.")
-    protect_inputs([STDIN, folder, loading["glossary"], source_catalog], [STDOUT])
-    model = load(folder, encoding=encoding or "utf-8", **loading)
+    protect_inputs([STDIN, folder, loading["glossary"], *loading["tm"], source_catalog], [STDOUT])
+    model = load(folder, encoding=encoding, **loading)
     pieces = read_bytes(STDIN)
     if input_format or source_catalog:
         kind = TRANSLATED_FORMATS[input_format or "po"]
@@ -84,7 +88,8 @@ def command(
     document, explained = InputFile("standard input", lambda: pieces, encoding), explain or form == "json"
     if not (nbest or explained):
         languages = model.manifest.source, model.manifest.target
-        request = TranslationRequest(model.translate, *languages, partial(click.echo, err=True), source_catalog)
+        report = partial(click.echo, err=True)
+        request = TranslationRequest(model.translate, *languages, report, source_catalog, model.nbest)
         for lines in kind.translate(document, request):
             write_out(lines)
         return

@@ -31,6 +31,10 @@ class PoEditor:
         spans = sorted(message.spans.values())
         self._edits.append((spans[0][0], spans[-1][1], "\n".join(filter(None, ordered))))
 
+    def add_comment(self, message: Message, text: str) -> None:
+        """Puts a translator's comment of one line above the message's others."""
+        self._edits.append((message.first or 0, message.first or 0, f"# {text}\n"))
+
     def mark_fuzzy(self, message: Message) -> None:
         if "fuzzy" not in message.flags:
             at = message.flags_at or message.start or 0

@@ -44,6 +44,7 @@ class Message:
     translations: dict[Form, str] = field(default_factory=dict)
     flags: set[str] = field(default_factory=set)
     spans: dict[Form, tuple[int, int]] = field(default_factory=dict)  # Of each translation, with its keyword.
+    first: int | None = None  # Of its first comment or keyword.
     flags_at: int | None = None  # Just after its last `#,`.
     start: int | None = None  # Where a line of flags belongs: after all comments but the previous ids.
 
@@ -108,6 +109,8 @@ def read_po(file: InputFile) -> PoFile:
         if message.translations and kind != "msgstr[]":
             catalog.entries.append(message)
             message = Message()
+        if message.first is None and kind != "domain":
+            message.first = at
         if comment and comment.startswith("#~"):
             catalog.obsolete += bool(_OBSOLETE.match(comment))
             message = Message()  # The comments so far were the obsolete entry's.

@@ -3,7 +3,7 @@
 import gettext
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +12,16 @@ from smtnmt.base.files import read_bytes
 from smtnmt.formats.po_editing import PoEditor
 from smtnmt.formats.po_syntax import Form, Message, PoFile, read_po
 from smtnmt.formats.protocol import InputFile, TranslationRequest
+from smtnmt.text.hypothesis import Guess
 from smtnmt.text.language_id import is_english
 from smtnmt.text.languages import plural_forms, same_language
 from smtnmt.text.messages import MessageTranslator
+from smtnmt.text.normalise import normalise
 from smtnmt.text.placeholders import format_languages
 
 _RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
+_WORD = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*")
+_SHORTCUT_MARK = re.compile("[_&]")
 _NUMBERS = (*range(1, 201), 0, 1_000_000)
 _MOST_FORMS = 10
 
@@ -81,6 +85,33 @@ class Originals:
         return other.translations.get(None if number is None else self._form(number), "")
 
 
+class _GuessLog:
+    """Translates, and remembers the guesses. A message is translated in pieces, so its own are found by their words."""
+
+    def __init__(self, request: TranslationRequest) -> None:
+        self._request = request
+        self._by_word: dict[str, dict[str, Guess]] = defaultdict(dict)  # By source, then by target, in lower case.
+
+    def translate(self, lines: list[str]) -> list[str]:
+        if not self._request.nbest:
+            return self._request.translate(lines)
+        found = [listed[0] for listed in self._request.nbest(lines)]
+        for guess in (guess for each in found for guess in each.guessed):
+            self._by_word[guess.source.lower()].setdefault(guess.target.lower(), guess)
+        return [each.text for each in found]
+
+    def guesses(self, sources: Iterable[str], translations: Iterable[str]) -> list[Guess]:
+        """The guesses that went from these texts into those."""
+        translated = f" {' '.join(_words(translations))} "
+        made = (self._by_word.get(word, {}) for word in dict.fromkeys(_words(sources)))
+        return [guess for by_target in made for target, guess in by_target.items() if f" {target} " in translated]
+
+
+def _words(messages: Iterable[str]) -> list[str]:
+    """The words of messages in lower case, without the marks of shortcuts."""
+    return _WORD.findall(_SHORTCUT_MARK.sub("", normalise(" ".join(messages)).lower()))
+
+
 def fill_catalog(file: InputFile, request: TranslationRequest) -> Iterator[list[str]]:
     """Yields the catalog's lines, with what was filled marked as fuzzy, and then reports how much that was."""
     originals = Originals(request.source_catalog, request.source)
@@ -99,12 +130,16 @@ def fill_catalog(file: InputFile, request: TranslationRequest) -> Iterator[list[
     for entry, gap in zip(entries, gaps, strict=True):
         if gap and all(source and "\ufffd" not in source for source in gap.values()):
             fillable[format_languages(entry.flags)].append((entry, gap))
+    log = _GuessLog(request)
     for languages, rows in fillable.items():
         sources = [source for _, gap in rows for source in gap.values()]
-        done = iter(MessageTranslator(request.translate, languages)(sources))
+        done = iter(MessageTranslator(log.translate, languages)(sources))
         for entry, gap in rows:
             spare = (form for form, old in entry.translations.items() if form and not old and form >= len(examples))
-            editor.set(entry, dict.fromkeys(spare, "") | {form: next(done) for form in gap})
+            texts = {form: next(done) for form in gap}
+            editor.set(entry, dict.fromkeys(spare, "") | texts)
+            if guesses := log.guesses(gap.values(), texts.values()):
+                editor.add_comment(entry, f"Guessed: {', '.join(f'{each.source} → {each.target}' for each in guesses)}")
             editor.mark_fuzzy(entry)
     editor.update_header(header)
     filled = sum(map(len, fillable.values()))

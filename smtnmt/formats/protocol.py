@@ -14,6 +14,7 @@ from typing import NamedTuple, Protocol
 from smtnmt.base.errors import CorpusError
 from smtnmt.base.files import decode_blocks, split_block
 from smtnmt.formats.segments import Place, Role, Version
+from smtnmt.text.hypothesis import Hypothesis
 
 SYSTEM = "smtnmt"
 """The name under which a document lists our translation."""
@@ -119,6 +120,7 @@ class TranslationRequest(NamedTuple):
     target: str
     report: Callable[[str], None]  # Tells the user something, apart from the output.
     source_catalog: Path | None = None
+    nbest: Callable[[list[str]], list[list[Hypothesis]]] | None = None  # For formats that show the guessed words.
 
 
 class TranslatedFormat(Format):

@@ -78,6 +78,7 @@ class SystemOptions(Settings):
     translator: Literal[*TRANSLATORS] = Field("phrase-based", description="The kind of system.")  # type: ignore[valid-type]
     engine: Literal["smtnmt", "moses"] = Field("smtnmt", description="Whose programs extract, tune and decode.")
     seed: int = Field(1, ge=0, description="Settles every random choice: held-out sets, the dev split, training.")
+    translation_memory: bool = Field(False, description="Whether a training sentence gets its commonest translation.")
     text: TextOptions = Field(default_factory=TextOptions)
     align: AlignOptions = Field(default_factory=AlignOptions)
     phrases: PhraseOptions = Field(default_factory=PhraseOptions)

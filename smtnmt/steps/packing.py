@@ -1,14 +1,33 @@
-"""The step that makes a model folder."""
+"""The steps that make a model folder and its translation memory."""
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from smtnmt.base.files import link_or_copy
+from smtnmt.base.files import link_or_copy, read_lines
+from smtnmt.corpus.parallel import Pair, read_pairs
 from smtnmt.engine import Context, Input, Step
 from smtnmt.engine.keys import library_versions
 from smtnmt.model.manifest import Fingerprint, Manifest
+from smtnmt.model.memory_file import MEMORY, write_memory
 from smtnmt.model.options import SystemOptions
+from smtnmt.steps.data import Parallel
+
+
+class BuildMemory(Step):
+    """Writes the translation memory of raw corpora."""
+
+    bytes_per_input_byte = 2
+
+    corpora: tuple[Parallel, ...]
+    held_out: tuple[Input, ...]  # Source texts whose sentences it must not have.
+
+    def run(self, context: Context) -> None:
+        def read() -> Iterator[Pair]:
+            return (pair for corpus in self.corpora for pair in read_pairs(*corpus.paths(context)))
+
+        held_out = (line for text in self.held_out for line in read_lines(context.path(text)))
+        write_memory(read, held_out, context.out / MEMORY)
 
 
 class PackModel(Step):

@@ -125,7 +125,7 @@ class Group:
 
         tests = {test: pair(texts) for test, texts in self.tests.items()}
         dev = pair(self.given.dev) if self.given.dev else None
-        given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, dev, tests, {})
+        given = GivenData(self.given.name, source, target, {name: pair(train)}, {}, dev, tests, {}, is_raw=False)
         tuning = tuning_texts(pair(self._tune), list(map(pair, self._scored)), self._options.max_tokens)
         first, second = ({name: train[code]} | texts for code, texts in zip((source, target), tuning, strict=True))
         data = Data(given, pair(self.dev), pair(self.dev), None, tests)

@@ -24,6 +24,7 @@ class GivenData:
     tests: Mapping[str, Parallel]
     skipped: Mapping[str, Output]  # What reading left out of NAME, mono/NAME, dev and test/NAME.
     lexicons: Mapping[str, Input] = field(default_factory=dict)  # Pronunciations, by language.
+    is_raw: bool = True  # The corpora of a learning curve are tokenised already.
 
     def complete(self, seed: int) -> Data:
         """Adds the sets that are absent, and splits dev into a tuning set and `devtest`."""

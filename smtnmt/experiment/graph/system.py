@@ -10,11 +10,12 @@ from smtnmt.experiment.graph.cleaning import CleanText
 from smtnmt.experiment.graph.data import Data
 from smtnmt.experiment.graph.parts import Tools, graph_of
 from smtnmt.model import manifest
+from smtnmt.model.memory_file import MEMORY
 from smtnmt.model.options import RerankOptions, SystemOptions
 from smtnmt.model.reranking import starting_weights
 from smtnmt.recipe.names import COPY
 from smtnmt.steps.cleaning import TEXT
-from smtnmt.steps.packing import PackModel
+from smtnmt.steps.packing import BuildMemory, PackModel
 from smtnmt.steps.translate import LISTS, PATHS, Copy, ListTranslations, Rerank, Score, Translate, TuneReranking
 
 
@@ -60,6 +61,8 @@ def trained_system(
     pipelines = parts.text.source_pipeline, parts.text.target_pipeline
     files = {**parts.files, **dict(zip(manifest.PIPELINES, pipelines, strict=True))}
     files |= {manifest.scorer(number): model for number, model in enumerate(scorers.values(), 1)}
+    if options.translation_memory and data.given.is_raw:
+        files[MEMORY] = _memory(name, data, retrained=parts.options.tuning.retrain is True)
     pairs = {f"train.{corpus}": pair for corpus, pair in data.given.train.items()} | {"tune": data.tune}
     raw = {f"{role}.{side}": getattr(pair, side) for role, pair in pairs.items() for side in ("source", "target")}
     model = PackModel(
@@ -77,6 +80,17 @@ def trained_system(
         system = _Tester(data, tools.own_build).test(name, model)
     details = {**({"audit": clean.audit} if clean.audit else {}), **parts.details, **system.details}
     return replace(system, details=details, trained_on_dev=parts.trained_on_dev, notes=parts.notes)
+
+
+def _memory(name: str, data: Data, retrained: bool) -> Output:
+    """The translation memory. It never has a sentence that is scored, and the tuning set only if that is trained on."""
+    corpora, held_out = [*data.given.train.values()], [*data.scored.values()]
+    if not retrained:
+        held_out.append(data.tune)
+    elif data.given.dev:  # One that was drawn is in the corpora already.
+        corpora.append(data.tune)
+    sources = tuple(pair.source for pair in held_out)
+    return BuildMemory(label=f"{name}: build memory", corpora=tuple(corpora), held_out=sources).output(MEMORY)
 
 
 def _reduced(model: PackModel, name: str, models: int) -> PackModel:
