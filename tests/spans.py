@@ -10,6 +10,7 @@ TAGS = [
     ('<a href="/vá  ho?a=1&b=2" download>', "</a>"),
     ("<span title='a > b' class=x>", "</span>"),
     ('<x:název\tv-if="ano">', "</x:název>"),
+    ("<Okno onClick={() => f({a: 1})} skryté>", "</Okno>"),
     ("<0>", "</0>"),
     ("[url=http://a.cz]", "[/url]"),
 ]
@@ -17,12 +18,12 @@ MARKUP = ["<br/>", '<img src="a.png" alt="" />', "<!-- vá ho -->", '<?xml versi
 PLACEHOLDERS = [
     *["%s", "%5.2f", "%(název)s", "%2$d", "%1", "%@", "%NAME%", "%{vrh}", "{}", "{0:.1f}", "{vrh}", "{ $vrh }"],
     *["{{ vrh }}", "{% if vrh %}", "{n, number, percent}", "${vrh}", "$vrh", "$(ARG1)", "#{vrh}", "<%= vrh %>"],
-    *["__count__", ":vrh"],
+    *["__count__", ":hák", "%L1", "%<vrh>d", "{#if vrh}", "{# vrh #}", "\\(vrh)"],
 ]
 QUANTITIES = [
     *["1. 1. 2020", "31.12.2021", "2024-03-05", "12/30/1899", "2024-03-05T14:30:00Z", "14:30", "20 000", "7\u00a0000"],
     *["1,234,567.5", "+420 123 456 789", "5 kg", "30 s", "310 $", "$19.99", "10–20\u202fkm/h", "−5 °C", "1 299,90 Kč"],
-    *["50 %", "12MB", "3 m²"],
+    *["50 %", "12MB", "3 m²", "3. 4. 21", "1.–5. 3. 2020", "5 III 2020", "€ 20", "20,- Kč", "7 l/100 km", "4 × 3 px"],
 ]
 LITERALS = [
     *["https://vrh.cz/a_(b)?c=1#d", "www.vrh.cz", "vrh.org/stránka/c\u030caj", "localhost:8080/vrh", "10.0.0.1:22"],
@@ -30,6 +31,7 @@ LITERALS = [
     *["C:\\Program Files\\vrh.exe", "\\\\vrh\\hák", "vrh.tar.gz", "*.odt", "--vrh", "--výstup=vrh.txt", "-xzvf"],
     *["rm -rf", "git commit -m", "max_vrh", "@správce", "@jan@vrh.cz", "#vrh", "`rm  'vrh'`", "`` a`b ``"],
     *["<code>vrh hák</code>", "&nbsp;", "&#x10D;", "👩‍👩‍👧", ":-)"],
+    *["<pre>vrh hák</pre>", "x.com", "vrh.c", "hák/vrh/", "-Dvrh=hak", "vrh.hák()", "vrh::hák"],
 ]
 SINGLE = MARKUP + PLACEHOLDERS + QUANTITIES + LITERALS
 _TAGS = [tag for pair in TAGS for tag in pair]

@@ -80,7 +80,7 @@ class Tune(Step):
     """Tunes the weights of the model in `files` on a corpus."""
 
     base_megabytes, bytes_per_input_byte = 1024, 1
-    version = 2
+    version = 3
     threaded = True
 
     files: Mapping[str, Input]

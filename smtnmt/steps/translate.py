@@ -22,7 +22,7 @@ _LINES_AT_ONCE = 1000
 class ModelStep(Step):
     """The base of the steps that run a packed model on a raw text."""
 
-    version = 2
+    version = 3
     threaded = True
 
     model: Input

@@ -44,14 +44,15 @@ _DIRECTIVES = {
 _INNER_BRACES = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _IN_BRACES = rf"(?:[^{{}}]|{_INNER_BRACES})*+\}}"
 _BY_NAME = r"%(?:\w{2,}+|\d)%(?![\w(%])|%[A-Z][A-Z_]{2,}+\d*+(?![a-z])|%#@\w++@"
-_PRINTF = rf"%%|{_BY_NAME}|(?<!\d)(?:{_printf()})[^\W\d_]*+|(?<!\d)%[^\W\d_]++|%\d++|{_printf()}(?!\w)"
+_PRINTF = rf"%%|{_BY_NAME}|%L\d++|%<\w++>[-+#\d.]*+[a-zA-Z]|(?<!\d)(?:{_printf()})[^\W\d_]*+|(?<!\d)%[^\W\d_]++|%\d++|{_printf()}(?!\w)"
 # Prose and JSON in braces are text. A placeholder starts with a name, which no further word follows.
 _NAME_IN_BRACES = rf"\{{ *+[-$@/#]?[\w.-]*+ *+(?=[}}:,!|(\[]){_IN_BRACES}"
-_BRACES = rf"\{{\{{[^{{}}]*+\}}\}}\}}?|\{{%[^{{}}]*%\}}|[$%#]\{{{_IN_BRACES}|{_NAME_IN_BRACES}"
+_BLOCK_IN_BRACES = r"\{# [^{}]*#\}|\{[#:@](?:if|else|each|await|then|catch|html)\b[^{}]*+\}"  # Of Jinja and Svelte.
+_BRACES = rf"\{{\{{[^{{}}]*+\}}\}}\}}?|\{{%[^{{}}]*%\}}|{_BLOCK_IN_BRACES}|[$%#]\{{{_IN_BRACES}|{_NAME_IN_BRACES}"
 _DOLLAR = r"\$t?\([\w.:-]++\)|\$[^\W\d]\w*+(?:\$(?![\w{(]))?|\$\d++"
-_TEMPLATES = rf"<%(?:(?!<%).)*?%>|(?<!\w)__[^\W_]++(?:_[^\W_]++)*+__|\[\[[\w.]++\]\]|{APART}:[a-z][a-z_]++(?![\w:])"
+_TEMPLATES = rf"<%(?:(?!<%).)*?%>|(?<!\w)__[^\W_]++(?:_[^\W_]++)*+__|\[\[[\w.]++\]\]|{APART}:[a-z][^\W\dA-Z]++(?![\w:])"
 
-PLACEHOLDER = rf"{_PRINTF}|{_BRACES}|{_DOLLAR}|{_TEMPLATES}|#(?![\w#])"
+PLACEHOLDER = rf"{_PRINTF}|{_BRACES}|{_DOLLAR}|{_TEMPLATES}|\\\(\w[\w.]*+\)|#(?![\w#])"
 """A pattern without groups for the placeholders of the common families, which are recognised in any text."""
 
 MOVABLE = re.compile(r"%\([^()]*\).+|%\d+(?:\$.*)?|%[A-Z_]{4,}|[$%]?\{+ *\w[^%]*|\$\w+|%%|__.+|:.+")

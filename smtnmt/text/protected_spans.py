@@ -40,10 +40,11 @@ _SELECTOR = r"\s*+=?\w++\s*+\{"
 _ICU_OPENING = rf"\{{\s*+\w++\s*+,\s*+(?:plural|selectordinal|select)\s*+,(?:\s*+offset:\s*+\d++)?{_SELECTOR}"
 _ICU_CONTINUATION = rf"\}}(?:{_SELECTOR}|\s*+\}})"
 
-_VALUE = r"""\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\\"[^"]*+"|\{[^{}<>]*+\}|[^\s"'<>]++)"""
-# Without a value, a name with other letters shows prose in angle brackets, as in `<název souboru>`.
-_ATTRIBUTE = rf"\s*+(?:[\w:@#.()\[\]*-]++{_VALUE}|(?<=\s)[A-Za-z:@#][A-Za-z\d:.-]*+|%s|\{{[^{{}}<>]*+\}})"
-_PROSE = r"[A-Za-z]*+[^\W\0-\x7f]\w*+ [\w ]*+>"
+_EXPRESSION = r"\{(?:[^{}<]|\{[^{}<]*+\})*+\}"  # As in JSX.
+_VALUE = rf"""\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\\"[^"]*+"|{_EXPRESSION}|[^\s"'<>]++)"""
+_ATTRIBUTE = rf"\s*+(?:[\w:@#.()\[\]*-]++{_VALUE}|(?<=\s)(?:[^\W\d]|[:@#])[\w:.-]*+|%s|{_EXPRESSION})"
+# Several bare words with a letter outside ASCII are prose in angle brackets, as in `<název souboru>`.
+_PROSE = r"(?=[A-Za-z\d_ -]*+[^\W\0-\x7f])[\w-]++ [\w -]*+>"
 _TAG = rf"</?(?!{_PROSE})(?:\w[{_W}:.-]*+(?:{_ATTRIBUTE}){{0,100}}+\s*+)?/?>"
 _DECLARATION = r"<!--(?:(?!<!--).)*?-->|<!\[CDATA\[|\]\]>|<!\w[^<>]*+>|<\?(?:(?!<\?).)*?\?>"
 _BB_CODE = r"\[/?(?:[bius*]|url|img|quote|code|color|size|font|list|center)(?:=[^\[\]]*+)?\]"
@@ -51,21 +52,20 @@ _LINK_END = r"""\]\((?:[^()\s\[\]]|\([^()\s]*+\))++(?: "[^"]*+")?\)|(?<=[^\s\]])
 _MARKDOWN = rf"{_LINK_END}|!\[|\[[ xX]\](?!\()|-{{3,}}+|={{3,}}+|\*{{2,}}+|~{{2,}}+|#{{2,}}+|_{{2,}}+"
 _ESCAPE = r"\\[nrt]"
 
-_CODE_ELEMENT = "|".join(
-    rf"<{name}(?:\s[^<>]*+)?>(?:(?!</?{name}\b).)*+</{name}>" for name in ("code", "kbd", "samp", "script", "style")
-)
+_CODE_TAGS = "code", "kbd", "pre", "samp", "script", "style", "tt"
+_CODE_ELEMENT = "|".join(rf"<{name}(?:\s[^<>]*+)?>(?:(?!</?{name}\b).)*+</{name}>" for name in _CODE_TAGS)
 # In `slovo' the accent is a quotation mark.
 _CODE_SPAN = r"(?<!`)(?:```(?:(?!```).)++```|``(?:(?!``).)++``|(?<!\w)`(?![^`'\s]++'(?!\w))[^`]++`)(?!`)"
 _ENTITY = r"&(?:[A-Za-z]{2,31}+\d{0,2}|#\d++|#[xX][\da-fA-F]++);"
 _URL_REST = r"""(?:[^\s<>"„“”‚‘’«»()\[\]`]|\(\w*+\))+(?<![.,:;!?…'*])"""
 _URL = rf"(?:[A-Za-z][A-Za-z\d+]{{1,15}}://|www\.|(?:mailto|tel|urn|doi|data):(?=\S)){_URL_REST}"
 _EMAIL = rf"(?<![.+-])[{_W}.+-]++@\w[{_W}-]*+(?:\.\w[{_W}-]*+)*+(?::[\w~/]{_URL_REST})?"
-_CAPITAL_ENDINGS = (
-    "COM|ORG|NET|TXT|EXE|BAT|DLL|INI|SYS|PDF|JPG|PNG|DOCX?|ZIP"  # Others are functions, as `CHISQ.DIST` is.
-)
-# A host or a file. One letter before the dot is an abbreviation, as in `m.in`, unless a path follows.
+# Other endings in capitals are those of functions, as in `CHISQ.DIST`.
+_CAPITAL_ENDINGS = "COM|ORG|NET|TXT|EXE|BAT|DLL|INI|SYS|PDF|JPE?G|PNG|GIF|DOCX?|XLSX?|CSV|HTML?|XML|ZIP"
+_ENDING = rf"\d?[a-z][a-z\d]++|(?<=[^\W\d]{{2}}\.)(?:[ch]|7z)|{_CAPITAL_ENDINGS}|\w++(?=/\w)"
+# A host or a file. One letter before the dot is mostly an abbreviation, as in `m.in`.
 _HOST = (
-    rf"(?<![.-])(?:(?!\w\.\w++(?![./]\w))(?:[{_W}-]++\.(?=\w))++(?:\d?[a-z][a-z\d]++|{_CAPITAL_ENDINGS}|\w++(?=/\w))(?<!\d\d)"
+    rf"(?<![.-])(?:(?!\w\.(?!com|org|net)\w++(?![./]\w))(?:[{_W}-]++\.(?=\w))++(?:{_ENDING})(?<!\d\d)"
     rf"|localhost(?=[:/])|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\.\w))(?![{_W}])"
 )
 _ADDRESS = rf"(?:{_HOST})(?::\d++)?(?:(?:/|[?#](?=\w)){_URL_REST}|/)?"
@@ -73,9 +73,8 @@ _NAME = rf"(?:\*\.|\.{{0,2}})[{_W}][{_W}+~@-]*+(?:\.[{_W}+~@-]++)*+|\*(?=/)|\.\.
 _VARIABLE = r"\$\w++|\$\{\w++\}|%\w++%"
 _ROOTED_PATH = rf"(?:{APART}|(?<=[=:,]))(?:~|\.\.?|{_VARIABLE})?(?:/(?:{_NAME}))++/?"
 # With one slash and no file name, as in `a/nebo`, it is prose.
-_RELATIVE_PATH = (
-    rf"(?<![/.+~@-])(?!\d++/\d)(?:{_NAME})/(?:(?:{_NAME})(?:/(?:{_NAME}))++/?|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
-)
+_MORE_NAMES = rf"(?:/(?:{_NAME}))++/?|/(?![\w(\[{{<%$])"
+_RELATIVE_PATH = rf"(?<![/.+~@-])(?!\d++/\d)(?:{_NAME})/(?:(?:{_NAME})(?:{_MORE_NAMES})|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
 _FOLDERS = rf"(?:\\{{1,2}}(?:(?:{_NAME})(?: [\w()]++){{1,3}}(?=\\[^nrt])|{_NAME}))++\\?"
 _WINDOWS_PATH = rf"(?<![\\.+~@-])(?:[A-Za-z]:|\\(?=\\)|\.\.?|%\w++%|(?:{_NAME})(?!{_ESCAPE})){_FOLDERS}|[A-Z]:[\\/]"
 _FILE_PATTERN = rf"{APART}\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
@@ -83,7 +82,7 @@ _FILE_PATTERN = rf"{APART}\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
 # A value in capitals is a manual's name for it.
 _OPTION_VALUE = r"""=(?:"[^"]*+"|'[^']*+'|(?=[a-z\d/~$])[^\s<>()\[\]"„“”«»']+(?<![.,:;!?]))"""
 _OPTION = (
-    rf"(?:--[^\W\d_][{_W}-]*+|(?!-[A-VYZ][a-z]{{2}})-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-]))(?:{_OPTION_VALUE})?"
+    rf"(?:--[^\W\d_][{_W}-]*+|(?!-[A-VYZ][a-z]{{2,}}+(?!=))-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-]))(?:{_OPTION_VALUE})?"
 )
 _PROGRAMS_WITH_VERBS = "git|apt|apt-get|dnf|pip|npm|cargo|docker|kubectl|systemctl"
 _PROGRAMS = (
@@ -93,6 +92,7 @@ _PROGRAMS = (
 _COMMAND = rf"(?:sudo )?(?:(?:{_PROGRAMS_WITH_VERBS})(?: [a-z]{{2,12}})?|{_PROGRAMS})(?: {_OPTION})++"
 # `Sou_bor` is a menu's label with its shortcut.
 _IDENTIFIER = r"(?![A-Z][a-z]*+_[a-z]++\b)[A-Za-z\d]++(?:_++[A-Za-z\d]++)++(?!\w)"
+_CALL = r"\w++(?:(?:::|->|\.)\w++)*+\(\)|[^\W\d]\w*+(?:::\w++)++"
 _HANDLE = rf"(?<![{_W}@#&])(?:@\w[{_W}]*+(?:[.@/-]\w[{_W}]*+)*+|#\w[{_W}]*+(?:-\w++)*+)"
 _PICTURE = r"[\u2600-\u27bf\U0001f000-\U0001faff]"
 _EMOJI = rf"{_PICTURE}(?:\u200d?{_PICTURE}|[\ufe0f\U000e0020-\U000e007f])*+|{APART}(?:[:;]-?[()DP]|:[a-z_]++:)(?!\w)"
@@ -101,7 +101,8 @@ _GAP = r"[ \u00a0\u2009\u202f]"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d++)?)?"
 _DATE = (
-    rf"{_DAY}\.{_GAP}?(?:1[0-2]|0?[1-9])\.(?:{_GAP}?\d{{4}}|\d\d|(?!{_GAP}?\d))"
+    rf"(?:{_DAY}\.{_GAP}?[-–]{_GAP}?)?{_DAY}\.{_GAP}?(?:1[0-2]|0?[1-9])\.(?:{_GAP}?(?:\d\d){{1,2}}|(?!{_GAP}?\d))"
+    rf"|{_DAY}(?:\.{_GAP}?|{_GAP})(?:I?[VX]|[VX]?I{{1,3}})(?:\.{_GAP}?|{_GAP})\d{{4}}"
     rf"|\d{{4}}\.{_GAP}\d\d?\.{_GAP}\d\d?|\d{{4}}-\d\d-\d\d(?:T{_CLOCK}(?:Z|[-+]\d\d:?\d\d)?)?"
     r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 )
@@ -109,20 +110,23 @@ _GROUPED = (
     rf"(?:\d{{1,3}}+(?:(?:{_GAP}|['’])\d{{2,4}}+(?!\d|:\d))++|\d{{4}}(?:{_GAP}\d{{4}}(?!\d)){{2,}}+)(?:[.,]\d++)?+"
 )
 _NUMBER = rf"(?:{_GROUPED}|\d++(?:[.,]\d++)*+)"
-_RANGE = rf"{_NUMBER}(?:[-–/×x]{_NUMBER})?"
-# Such a symbol is a unit if no word follows that it could govern, or if the number is round and no year.
+_RANGE = rf"{_NUMBER}(?:(?:[-–/x]|{_GAP}?×{_GAP}?){_NUMBER})?"
+# Such a symbol is a unit if no word follows that it could govern, or if the number is round. Short words are mostly
+# conjunctions and prepositions, which it cannot govern. Years and versions are seldom measures.
 _DOUBTFUL_UNIT = (
     rf"(?:{_RANGE}{_GAP}?(?:{UNIT_OR_WORD})(?!{_GAP}(?:\w{{3}}|[\d%{{„\"]))"
+    rf"|\d{{1,3}}{_GAP}(?:{UNIT_OR_WORD})(?={_GAP}[^\W\dA-Z]{{3,5}}\b)"
     rf"|(?:\d{{0,2}}[05]|\d?\d00|0[.,]\d++){_GAP}(?:{UNIT_OR_WORD}))"
 )
-_MEASURE = rf"(?:{_RANGE}{_GAP}?(?!%[\w(]|\$[\w{{(])(?:{UNIT})[²³23]?|{_DOUBTFUL_UNIT})(?:/(?:{UNIT}|s)[²³]?)?"
+_PER_UNIT = rf"/(?:100{_GAP}?)?(?:{UNIT}|s)[²³]?"
+_MEASURE = rf"(?:{_RANGE}(?:,[-–])?{_GAP}?(?!%[\w(]|\$[\w{{(])(?:{UNIT})[²³23]?|{_DOUBTFUL_UNIT})(?:{_PER_UNIT})?"
 _QUANTITY = (
     rf"(?<![\d][.,:/-])(?:{APART}[-+−±~])?"
     rf"(?:{_DATE}|{_MEASURE}|{_CLOCK}(?:[-–]{_CLOCK})?|{_NUMBER}[–/]{_NUMBER}|{_GROUPED}|\d{{1,3}}(?:[.,]\d{{3}})++(?:[.,]\d++)?)"
     rf"(?![{_W}]|['’]\w|[.,:/-]\d|-\w)"
 )
 # `$1` is a placeholder.
-_PRICE = rf"(?!\$\d(?![\d.,]?\d)){CURRENCY_SIGN}{_NUMBER}(?!\w)"
+_PRICE = rf"(?!\$\d(?![\d.,]?\d)){CURRENCY_SIGN}{_GAP}?{_NUMBER}(?!\w)"
 
 _WORD_START = rf"(?<![{_W}])"
 # In the order in which they are tried at each position, with the characters that each may start with.
@@ -131,17 +135,17 @@ _GRAMMAR = (
     (Kind.LITERAL, "[<`&]", f"{_CODE_ELEMENT}|{_CODE_SPAN}|{_ENTITY}"),
     (Kind.QUANTITY, rf"[-+−±~\d]|{CURRENCY_SIGN}", rf"{_WORD_START}(?:{_QUANTITY}|{_PRICE})"),
     (Kind.LITERAL, r"[/~.$%*\\]", rf"{_WORD_START}(?:{_ROOTED_PATH}|{_WINDOWS_PATH}|{_FILE_PATTERN})"),
-    (Kind.PLACEHOLDER, r"[%${#<:_\[]", PLACEHOLDER),
+    (Kind.PLACEHOLDER, r"[%${#<:_\[\\]", PLACEHOLDER),
     (Kind.MARKUP, r"[-<\[\]!=*~#_\\]", f"{_TAG}|{_DECLARATION}|{_BB_CODE}|{_MARKDOWN}|{_ESCAPE}"),
     (Kind.LITERAL, rf"[-@#:;]|{_PICTURE}", rf"(?:{APART}|(?<=[/|,])){_OPTION}|{_HANDLE}|{_EMOJI}"),
     (
         Kind.LITERAL,
         rf"{_WORD_START}[^\W_][{_W}]*+(?:[^\s,]\S|\\| (?:[a-z]++ ){{0,2}}-)|{_WORD_START}[^\W_]++_",
-        f"{_URL}|{_EMAIL}|{_ADDRESS}|{_RELATIVE_PATH}|{_WINDOWS_PATH}|{_COMMAND}|{_IDENTIFIER}",
+        f"{_URL}|{_EMAIL}|(?<![.:>])(?:{_CALL})|{_ADDRESS}|{_RELATIVE_PATH}|{_WINDOWS_PATH}|{_COMMAND}|{_IDENTIFIER}",
     ),
 )
 # Every span has one of these, and most lines have none.
-_HINT = re.compile(rf"[\d<%{{$@#/\\_`&*=~\[\]]|{_PICTURE}|[.:;]\S|-(?<!\w-)\S")
+_HINT = re.compile(rf"[\d<%{{$@#/\\_`&*=~\[\]]|{_PICTURE}|[.:;]\S|-(?<!\w-)\S|\(\)")
 
 
 @cache

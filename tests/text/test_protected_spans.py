@@ -40,6 +40,7 @@ def test_each_span_is_found_whole(context):
         "Dne 1. ledna 2019 přišlo 12 lidí.",
         "V roce 2020 s přáteli vydal verzi 2 s podporou.",
         "-Ahoj, řekl `tiše' a šel do Sou_bor.",
+        "Zadejte <cesta k názvu>, Jan s manželkou nebo 3 s dětskou slevou.",
         "Konec věty.Další věta",
     ],
 )
@@ -74,7 +75,7 @@ UNITS = """a a. a/ a\\ a- a_ a@ a: 1 1. 1, 1- 1/ /a ./ -a -- < <a <!-- <? <% <co
 _ __a * # :a www. a:// } \u0301 👩""".split()
 
 
-@pytest.mark.parametrize("unit", [*UNITS, " ", "1 ", "100 ", '<a b="', "<a b ", "rm -a ", "a\\b c ", "{a, plural, b {"])
+@pytest.mark.parametrize("unit", [*UNITS, " ", "1 ", "100 ", "a::", "a->", "<a b={", "{# ", '<a b="', "<a b ", "rm -a ", "a\\b c ", "{a, plural, b {"])
 def test_time_is_linear(unit):
     start = time.process_time()
     for lead in "", "<a ", "/", "C:\\":

@@ -22,6 +22,7 @@ from smtnmt.smt.oov.transliteration import Transliterator
 from smtnmt.smt.options import GuessingOptions
 from smtnmt.text.normalise import fold
 from smtnmt.text.scripts import need_learned_spellings
+from smtnmt.text.units import is_unit
 
 LEXICON, COPYING, INFLECTION, TRANSLITERATOR = "lexicon.json", "copying.json", "inflection.json", "speller"
 
@@ -118,7 +119,7 @@ class Guesser:
 
     def _needs_guesses(self, word: str) -> bool:
         lower = word.lower()
-        if not self._may_be_respelt(word) and not self._table.translates(lower):
+        if is_unit(word) or not (self._may_be_respelt(word) or self._table.translates(lower)):
             return False
         return not self._table.translates(word) or 0 < self._lexicon.counts.get(lower, 0) <= self._rare
 
