@@ -31,7 +31,7 @@ LITERALS = [
     *["C:\\Program Files\\vrh.exe", "\\\\vrh\\hák", "vrh.tar.gz", "*.odt", "--vrh", "--výstup=vrh.txt", "-xzvf"],
     *["rm -rf", "git commit -m", "max_vrh", "@správce", "@jan@vrh.cz", "#vrh", "`rm  'vrh'`", "`` a`b ``"],
     *["<code>vrh hák</code>", "&nbsp;", "&#x10D;", "👩‍👩‍👧", ":-)"],
-    *["<pre>vrh hák</pre>", "x.com", "vrh.c", "hák/vrh/", "-Dvrh=hak", "vrh.hák()", "vrh::hák"],
+    *["<pre>vrh hák</pre>", "x.com", "vrh.c", "hák/vrh/", "src/vrh", "-Dvrh=hak", "vrh.hák()", "vrh::hák"],
 ]
 SINGLE = MARKUP + PLACEHOLDERS + QUANTITIES + LITERALS
 _TAGS = [tag for pair in TAGS for tag in pair]

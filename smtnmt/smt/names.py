@@ -16,21 +16,22 @@ from smtnmt.text.tokens import STOP
 _LEAST_SENTENCES = 5  # That show an unlike name to be a translation. One example may fill several.
 _LEAST_SIMILARITY = 0.4
 _STEM_LENGTH = 5
+_GREATEST_SHARE_OF_NAMES, _SLACK = 0.08, 100  # Of a text's tokens. A short text may have any share.
 _SENTENCES_AT_ONCE = 200_000
 
 
 def swapped_names(texts: Texts, links: Rows) -> list[int]:
-    """The positions, among the source's tokens, of names that few sentences link to an unlike name.
+    """The positions, among the source's tokens, of names that few sentences link to an unlike word.
 
     The texts are truecased.
     """
-    source_words, target_words = words = [text.word_list() for text in texts]
-    source_names, target_names = _names(texts[0], words[0]), _capitalised(words[1])
+    source_words, target_words = [text.word_list() for text in texts]
     source_ids, target_ids = (text.sentences.values for text in texts)
+    source_names, is_word = _names(texts[0], source_words), np.array(list(map(str.isalpha, target_words)), bool)
     places: dict[tuple[int, int], list[int]] = defaultdict(list)
     for first in range(0, len(links), _SENTENCES_AT_ONCE):
         left, right = linked_tokens(texts, links, first, first + _SENTENCES_AT_ONCE)
-        both = source_names[source_ids[left]] & target_names[target_ids[right]]
+        both = source_names[source_ids[left]] & is_word[target_ids[right]]
         for at, other in zip(left[both].tolist(), right[both].tolist(), strict=True):
             places[int(source_ids[at]), int(target_ids[other])].append(at)
     doubted, trusted = set[int](), set[int]()
@@ -48,12 +49,16 @@ def _capitalised(words: list[str]) -> NDArray[np.bool_]:
 
 
 def _names(text: EncodedText, words: list[str]) -> NDArray[np.bool_]:
-    """Whether each word is a name: it has its capital inside a sentence too, and no common word has its stem."""
+    """Whether each word is a name: it has its capital inside a sentence too, and no common word has its stem.
+
+    None is if the language capitalises its nouns, as German does.
+    """
     stems = {word[:_STEM_LENGTH] for word in words if word.islower()}
     names = _capitalised(words) & np.array([word[:_STEM_LENGTH].lower() not in stems for word in words], bool)
     ids, is_stop = text.sentences.values, np.array([re.fullmatch(STOP, word) is not None for word in words], bool)
     places = np.setdiff1d(np.flatnonzero(names[ids]), text.sentences.starts.astype(np.int64))
-    return np.isin(np.arange(len(words)), ids[places[~is_stop[ids[places - 1]]]])
+    inside = ids[places[~is_stop[ids[places - 1]]]]
+    return np.isin(np.arange(len(words)), inside) & (len(inside) <= _GREATEST_SHARE_OF_NAMES * len(ids) + _SLACK)
 
 
 def _are_unlike(source: str, target: str) -> bool:

@@ -1,19 +1,21 @@
 """A decoder whose translations have as many negations as their sources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from smtnmt import _core
 from smtnmt.base.errors import ModelError
 from smtnmt.smt.decoder import Decoder, PhraseModel
+from smtnmt.smt.decoder.features import Kind
+from smtnmt.smt.decoder.model import extra_option
 from smtnmt.smt.native import core_errors
 from smtnmt.smt.negation import Negation, words_of
-from smtnmt.text.glossary import Glossary, parts_of
+from smtnmt.text.glossary import Glossary, as_one_token, parts_of
 from smtnmt.text.hypothesis import Hypothesis
 
-_ALTERNATIVES = 300
+_ALTERNATIVES = 200  # Of a sentence, and of a phrase.
+_FORCED_OPTIONS = 10
 _BEYOND_DOUBT = 0.65  # The least chance of a word for which a particle is put in.
 
 
@@ -24,15 +26,23 @@ class _Found(NamedTuple):
     translations: list[_core.Translation]
 
 
+class _Phrase(NamedTuple):
+    """A phrase pair of a translation, and the positions of its source words."""
+
+    places: slice
+    source: str
+    target: str
+
+
 class NegationKeepingDecoder(Decoder):
     """A decoder in whose lists a translation that loses or adds a negation gives way to the best that does not.
 
-    It looks for that in a longer list. If all of those lose the negation too, it is said again in the source, by a
-    particle of its own, which the search then puts where the language models want it.
+    It looks for that in a longer list. The translations of a long sentence may all share the fault. Then the sentence
+    is searched again, with the faulty phrases held to translations that keep their negations.
     """
 
     def __init__(self, model: PhraseModel, threads: int, glossary: Glossary | None, negation: Negation) -> None:
-        super().__init__(model, threads, glossary)
+        super().__init__(model, threads, glossary or Glossary())
         self._negation = negation
         self._surplus = lru_cache(1 << 14)(negation.surplus)
 
@@ -40,69 +50,98 @@ class NegationKeepingDecoder(Decoder):
         return [found[0].text for found in self.hypotheses(lines, 1, False)]
 
     def hypotheses(self, lines: Sequence[str], size: int, explain: bool) -> list[list[Hypothesis]]:
-        lists = self._lists(lines, size)
+        searched, terms = self._with_terms(lines)
+        lists = self._lists(searched, terms, size)
         faulty = [at for at, (line, found) in enumerate(lists) if self._net(line, found[0])]
-        longer = dict(zip(faulty, self._lists([lines[at] for at in faulty], max(size, _ALTERNATIVES)), strict=True))
-        return [
-            self._mended(longer[at], size, explain)
-            if at in longer
-            else [
-                self._hypothesis(line, each, explain) for each in found if each is found[0] or not self._net(line, each)
-            ]
-            for at, (line, found) in enumerate(lists)
-        ]
+        longer = self._lists([searched[at] for at in faulty], terms, max(size, _ALTERNATIVES))
+        mended = {at: self._mended(found, terms) for at, found in zip(faulty, longer, strict=True)}
+        kept = (mended.get(at) or self._without_faults(found) for at, found in enumerate(lists))
+        return [[self._hypothesis(line, each, explain) for each in found[:size]] for line, found in kept]
 
-    def _mended(self, found: _Found, size: int, explain: bool) -> list[Hypothesis]:
+    def _without_faults(self, found: _Found) -> _Found:
+        """The list of a line whose best translation is sound, less the faulty ones."""
+        best, *others = found.translations
+        return _Found(found.line, [best, *(each for each in others if not self._net(found.line, each))])
+
+    def _mended(self, found: _Found, terms: dict[str, _core.ExtraOptions]) -> _Found:
         """The list of a line whose best translation is faulty."""
-        line, translations = found
-        # Among so many, some get the sum right by a second fault, or by a word that only may stand for a negation.
-        faults = [(abs(self._net(line, each)), self._misplaced(line, each)) for each in translations]
-        if any(least := min(faults)) and (restated := self._restated(found)):
-            return [self._hypothesis(restated.line, each, explain) for each in restated.translations[:size]]
-        kept = [each for each, fault in zip(translations, faults, strict=True) if fault == least]
-        return [self._hypothesis(line, each, explain) for each in kept[:size]]
+        least, kept = self._least_faulty(found)
+        if not any(least):
+            return kept
+        tokens, forced = found.line.split(), {}
+        for phrase in reversed(self._phrases(found.line, kept.translations[0])):
+            if self._surplus(phrase.source, phrase.target, True) and (options := self._sound_options(phrase, tokens)):
+                tokens[phrase.places] = [joined := as_one_token(tokens[phrase.places])]
+                forced[joined] = options
+        if not forced:
+            return kept
+        [again] = self._lists([" ".join(tokens)], terms | forced, max(len(found.translations), _ALTERNATIVES))
+        remaining, better = self._least_faulty(again)
+        return better if remaining < least else kept
 
-    def _restated(self, found: _Found) -> _Found | None:
-        """The translations that are negated once a particle stands before the word whose negation was lost."""
-        (source, target), tokens, best = self._negation, found.line.split(), found.translations[0]
-        lost = (
+    def _least_faulty(self, found: _Found) -> tuple[tuple[int, int], _Found]:
+        """The fewest faults in a list, and the translations that have so few."""
+        # Among so many, some get the sum right by a second fault, or by a word that only may stand for a negation.
+        line, translations = found
+        faults = [(self._misplaced(line, each), abs(self._net(line, each))) for each in translations]
+        least = min(faults)
+        return least, _Found(line, [each for each, fault in zip(translations, faults, strict=True) if fault == least])
+
+    def _sound_options(self, phrase: _Phrase, tokens: list[str]) -> _core.ExtraOptions | None:
+        """The best translations of a faulty phrase by itself that keep its negations.
+
+        If all lose one, that is said again in the source, by a particle of its own.
+        """
+        words, counter = tokens[phrase.places], self._negation.source
+        certain = (
             at
-            for span, words, translation in _phrases(found.line, best)
-            if self._surplus(words, translation) < 0
-            for at in span
-            if tokens[at] not in translation.split() and source.chance(*words_of(tokens[at])) >= _BEYOND_DOUBT
+            for at, word in enumerate(words)
+            if word not in phrase.target.split() and counter.chance(*words_of(word)) >= _BEYOND_DOUBT
         )
-        if (at := next(lost, None)) is None:
-            return None
-        tokens.insert(at, source.particles[0])
-        [(line, translations)] = self._lists([" ".join(chain.from_iterable(map(parts_of, tokens)))], _ALTERNATIVES)
-        wanted = target.count(words_of(best.text)).certain + 1
-        kept = [each for each in translations if target.count(words_of(each.text)).certain == wanted]
-        return _Found(line, kept) if kept else None
+        restated = [[*words[:at], counter.particles[0], *words[at:]] for at in certain]
+        for attempt in words, *restated:
+            [(_, found)] = self._lists([" ".join(attempt)], {}, _ALTERNATIVES)
+            if sound := [each for each in found if not self._surplus(phrase.source, each.text, True)]:
+                return _core.ExtraOptions(list(map(self._as_option, sound[:_FORCED_OPTIONS])))
+        return None
+
+    def _as_option(self, found: _core.Translation) -> tuple[str, list[float]]:
+        """A translation as one option, with the scores that its phrases and guesses had."""
+        named = self._named(found.features)
+        in_table, as_guess = (
+            [score for feature in self.model.features[kind] for score in named[feature.name]]
+            for kind in (Kind.TABLE, Kind.EXTRA_OPTION)
+        )
+        return extra_option(found.text, self.model.table, as_guess, in_table)
 
     def _net(self, line: str, found: _core.Translation) -> int:
         """The negations added, less those lost. A word that may stand for one counts only in its own phrase."""
-        return sum(self._surplus(words, translation) for _, words, translation in _phrases(line, found))
+        return sum(self._surplus(source, target) for _, source, target in self._phrases(line, found))
 
     def _misplaced(self, line: str, found: _core.Translation) -> int:
         """The negations that phrases add, and those that they do not plainly keep."""
-        return sum(abs(self._surplus(words, translation, True)) for _, words, translation in _phrases(line, found))
+        return sum(abs(self._surplus(source, target, True)) for _, source, target in self._phrases(line, found))
 
-    def _lists(self, lines: Sequence[str], size: int) -> list[_Found]:
-        searched, nbest = self._search(lines, size, True)
+    def _phrases(self, line: str, found: _core.Translation) -> list[_Phrase]:
+        """A translation's phrases in the source's order, but for the glossary's terms and names, which are settled."""
+        source, target, done, phrases = line.split(), found.text.split(), 0, []
+        for used in found.phrases:
+            places, start, done = slice(used.begin, used.end), done, done + used.length
+            if parts_of(first := source[used.begin]) == [first]:
+                text = first.lower() if self._only_looks_like_name(first) else " ".join(source[places])
+                phrases.append(_Phrase(places, text, " ".join(target[start:done])))
+        return sorted(phrases, key=lambda phrase: phrase.places.start)
+
+    def _only_looks_like_name(self, word: str) -> bool:
+        """Whether an unknown word with a capital is a negation. One that its place shows to be a name is a term."""
+        return word.istitle() and self._negation.source.negates(word.lower()) and not self.model.table.translates(word)
+
+    def _lists(self, lines: Sequence[str], terms: dict[str, _core.ExtraOptions], size: int) -> list[_Found]:
+        nbest = self._run(lines, terms, size, True)
         with core_errors(self.model.origin, ModelError):
-            return list(map(_Found, searched, nbest.lists(), strict=True))
+            return list(map(_Found, lines, nbest.lists(), strict=True))
 
     def _hypothesis(self, line: str, found: _core.Translation, explain: bool) -> Hypothesis:
         return (
             self._explain(line, found) if explain else Hypothesis(found.text, found.score, self._named(found.features))
         )
-
-
-def _phrases(line: str, found: _core.Translation) -> Iterator[tuple[range, str, str]]:
-    """The source positions and the two sides of each phrase, but for the glossary's terms, which are settled."""
-    source, target, done = line.split(), found.text.split(), 0
-    for used in found.phrases:
-        words, start, done = source[used.begin : used.end], done, done + used.length
-        if parts_of(words[0]) == words[:1]:
-            yield range(used.begin, used.end), " ".join(words), " ".join(target[start:done])

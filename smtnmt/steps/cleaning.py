@@ -33,7 +33,7 @@ def write_forward(pipeline: Pipeline, text: Path, out: Path) -> None:
 class Tokenise(Step):
     """Normalises and tokenises one raw text."""
 
-    version = 3
+    version = 4
     libraries = ("sacremoses",)
 
     text: Input

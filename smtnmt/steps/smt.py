@@ -59,7 +59,7 @@ class BuildTable(Step):
     """Extracts and scores the phrase pairs, and writes the binary `table`."""
 
     bytes_per_input_byte = 40
-    version = 3
+    version = 4
     threaded = True
 
     corpus: Parallel

@@ -25,7 +25,7 @@ def batches_of(context: Context, texts: tuple[Input, ...]) -> Iterator[list[str]
 class LearnTruecaser(Step):
     """Learns the usual case of words, as a pipeline of one transform."""
 
-    version = 2
+    version = 3
     libraries = ("sacremoses",)
 
     texts: tuple[Input, ...]

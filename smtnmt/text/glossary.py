@@ -81,7 +81,7 @@ class Glossary:
                 if known := self._anywhere.get(term) or (not at and self._at_start.get(term)):
                     length, translations = len(term), known
                     break
-            joined.append(_BAR + _BAR.join(tokens[at : at + length]) if translations else tokens[at])
+            joined.append(as_one_token(tokens[at : at + length]) if translations else tokens[at])
             if translations:
                 found[joined[-1]] = translations
             at += length
@@ -93,6 +93,11 @@ class Glossary:
         return {token for term, texts in found.items() for token in (*parts_of(term), *" ".join(texts).split())}
 
 
+def as_one_token(tokens: Iterable[str]) -> str:
+    """The tokens as one that no phrase table knows, so that only its extra options translate it."""
+    return _BAR + _BAR.join(tokens)
+
+
 def parts_of(token: str) -> list[str]:
-    """The tokens that `join_terms` made one of."""
+    """The inverse of `as_one_token`. Any other token is its own only part."""
     return token.split(_BAR)[1:] or [token]

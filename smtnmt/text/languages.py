@@ -66,6 +66,12 @@ _NEGATORS = {
     "da": ("ikke nej ingen intet uden", ""),
     "nb no": ("ikke nei ingen uten", ""),
     "nn": ("ikkje nei ingen utan", ""),
+    "en": ("not 't ’t cannot no never none nothing nobody neither without", ""),
+    "fi": ("ei en et emme ette eivät älä älkää ilman", ""),
+    "et": ("ei ära ärge pole mitte ilma", ""),
+    "hu": ("nem ne sem nincs nincsenek nélkül", ""),
+    "el": ("δεν δε μην μη όχι χωρίς", ""),
+    "id ms": ("tidak tak bukan jangan belum tanpa tiada", ""),
 }
 _GETTEXT_SCRIPTS = {"latin": "latn", "cyrillic": "cyrl", "devanagari": "deva", "arabic": "arab", "shaw": "shaw"}
 _CODE = re.compile(r"([^-]*)(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?-?(.*)", re.DOTALL)

@@ -20,7 +20,7 @@ _LIST_MARK = rf"[-+•◦‣▪·–—>#]++|\(?(?:{_ITEM_NUMBER}|[^\W\d_]|[ivx]
 _MAY_BE_LIST_MARK = re.compile(rf"#|{_ITEM_NUMBER}\.")
 _JSON_KEY = r'"[\w.-]++":(?=\s*+["\[{])'
 _LEAD = re.compile(rf"(?:[\s{_MARKUP}*_\[]|(?:{_LIST_MARK})(?=\s)|{_JSON_KEY})*+")
-_TAIL_REVERSED = re.compile(rf"[\s{_MARKUP}*_\]]*+")
+_TAIL_REVERSED = re.compile(rf"(?:[\s{_MARKUP}*_\]]|[-–—→]++(?=\s))*+")
 _LETTER = re.compile(r"[^\W\d_]")
 
 

@@ -72,26 +72,28 @@ _ADDRESS = rf"(?:{_HOST})(?::\d++)?(?:(?:/|[?#](?=\w)){_URL_REST}|/)?"
 _NAME = rf"(?:\*\.|\.{{0,2}})[{_W}][{_W}+~@-]*+(?:\.[{_W}+~@-]++)*+|\*(?=/)|\.\.(?=[/\\])"
 _VARIABLE = r"\$\w++|\$\{\w++\}|%\w++%"
 _ROOTED_PATH = rf"(?:{APART}|(?<=[=:,]))(?:~|\.\.?|{_VARIABLE})?(?:/(?:{_NAME}))++/?"
-# With one slash and no file name, as in `a/nebo`, it is prose.
+# With one slash, and neither a file name nor a usual folder, it is prose, as in `a/nebo`.
+_USUAL_FOLDERS = "bin|dist|docs|etc|lib|origin|src|tests|tmp|usr|var"
 _MORE_NAMES = rf"(?:/(?:{_NAME}))++/?|/(?![\w(\[{{<%$])"
-_RELATIVE_PATH = rf"(?<![/.+~@-])(?!\d++/\d)(?:{_NAME})/(?:(?:{_NAME})(?:{_MORE_NAMES})|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
+_RELATIVE_PATH = (
+    rf"(?<![/.+~@-])(?!\d++/\d)(?:(?:{_NAME})/(?:(?:{_NAME})(?:{_MORE_NAMES})|(?=[\w-]*+\.[a-z])(?:{_NAME}))"
+    rf"|(?:{_USUAL_FOLDERS})/(?:{_NAME}))"
+)
 _FOLDERS = rf"(?:\\{{1,2}}(?:(?:{_NAME})(?: [\w()]++){{1,3}}(?=\\[^nrt])|{_NAME}))++\\?"
 _WINDOWS_PATH = rf"(?<![\\.+~@-])(?:[A-Za-z]:|\\(?=\\)|\.\.?|%\w++%|(?:{_NAME})(?!{_ESCAPE})){_FOLDERS}|[A-Z]:[\\/]"
 _FILE_PATTERN = rf"{APART}\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
 # A capitalised word after a dash is prose, but for compilers' `-W` and `-X`.
 # A value in capitals is a manual's name for it.
 _OPTION_VALUE = r"""=(?:"[^"]*+"|'[^']*+'|(?=[a-z\d/~$])[^\s<>()\[\]"„“”«»']+(?<![.,:;!?]))"""
-_OPTION = (
-    rf"(?:--[^\W\d_][{_W}-]*+|(?!-[A-VYZ][a-z]{{2,}}+(?!=))-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-]))(?:{_OPTION_VALUE})?"
-)
+_OPTION = rf"(?:--[^\W\d_][{_W}-]*+|(?!-[A-VYZ][a-z]{{2,}}+(?!=))-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-]))(?:{_OPTION_VALUE})?"
 _PROGRAMS_WITH_VERBS = "git|apt|apt-get|dnf|pip|npm|cargo|docker|kubectl|systemctl"
 _PROGRAMS = (
     "[b-df-hj-np-tv-xz]{2,8}|awk|bash|cat|chmod|chown|curl|diff|dpkg|du|echo|find|grep|gzip|head|java|kill|less|make|"
     "man|mkdir|mount|node|perl|ping|python3?|rmdir|rsync|sed|sort|su|sudo|tail|tar|touch|uname|unzip|wget|xargs|zip"
 )
 _COMMAND = rf"(?:sudo )?(?:(?:{_PROGRAMS_WITH_VERBS})(?: [a-z]{{2,12}})?|{_PROGRAMS})(?: {_OPTION})++"
-# `Sou_bor` is a menu's label with its shortcut.
-_IDENTIFIER = r"(?![A-Z][a-z]*+_[a-z]++\b)[A-Za-z\d]++(?:_++[A-Za-z\d]++)++(?!\w)"
+# With a capital first letter it is a label or a term, which translators do change: `Sou_bor`, `Data_X`.
+_IDENTIFIER = r"(?![A-Z][a-z]++_|[A-Z]_[a-z]++\b)[A-Za-z\d]++(?:_++[A-Za-z\d]++)++(?!\w)"
 _CALL = r"\w++(?:(?:::|->|\.)\w++)*+\(\)|[^\W\d]\w*+(?:::\w++)++"
 _HANDLE = rf"(?<![{_W}@#&])(?:@\w[{_W}]*+(?:[.@/-]\w[{_W}]*+)*+|#\w[{_W}]*+(?:-\w++)*+)"
 _PICTURE = r"[\u2600-\u27bf\U0001f000-\U0001faff]"

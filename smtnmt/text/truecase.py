@@ -24,7 +24,8 @@ _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _FIRST_CHARACTER = re.compile(r"[^\W_]")
 _NOT_A_PLAIN_WORD = re.compile(r"[.&]")
 
-_LEAST_IN_CAPITALS = 3
+# A word in capitals is one of its own, such as an acronym, if it occurs so often, or in such a share of its uses.
+_LEAST_IN_CAPITALS, _LEAST_SHARE_IN_CAPITALS = 3, 0.05
 _LINES_AT_ONCE = 10_000
 _MAX_COUNTED = 1_000_000
 
@@ -63,7 +64,11 @@ class Truecaser(Transform):
             if lower not in usual or vote > usual[lower]:
                 usual[lower] = vote
         words = (word for _, _, word in usual.values() if word[0].isalpha() and word[1:] == word[1:].lower())
-        capitals = (word for word, count in counts.items() if count >= _LEAST_IN_CAPITALS and _in_capitals(word))
+        capitals = (
+            word
+            for word in filter(_in_capitals, counts)
+            if counts[word] >= min(_LEAST_IN_CAPITALS, _LEAST_SHARE_IN_CAPITALS * counts[lower_case(word, language)])
+        )
         return cls(islice(words, max_words), capitals, language)
 
     def forward(self, lines: list[str]) -> list[str]:

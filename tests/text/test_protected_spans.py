@@ -75,7 +75,24 @@ UNITS = """a a. a/ a\\ a- a_ a@ a: 1 1. 1, 1- 1/ /a ./ -a -- < <a <!-- <? <% <co
 _ __a * # :a www. a:// } \u0301 👩""".split()
 
 
-@pytest.mark.parametrize("unit", [*UNITS, " ", "1 ", "100 ", "a::", "a->", "<a b={", "{# ", '<a b="', "<a b ", "rm -a ", "a\\b c ", "{a, plural, b {"])
+@pytest.mark.parametrize(
+    "unit",
+    [
+        *UNITS,
+        " ",
+        "1 ",
+        "100 ",
+        "a::",
+        "a->",
+        "<a b={",
+        "{# ",
+        '<a b="',
+        "<a b ",
+        "rm -a ",
+        "a\\b c ",
+        "{a, plural, b {",
+    ],
+)
 def test_time_is_linear(unit):
     start = time.process_time()
     for lead in "", "<a ", "/", "C:\\":

@@ -67,9 +67,14 @@ def reordering_columns(reordering: str | None) -> tuple[list[int], list[int]]:
     return (first, [-1] * 4) if direction == "backward" else ([-1] * 4, first)
 
 
-def extra_option(text: str, table: _core.PhraseTable, scores: Sequence[float]) -> tuple[str, list[float]]:
-    """A translation from outside the table, with its `Kind.EXTRA_OPTION` scores. It reorders as ordinary words do."""
-    table_scores = [0.0] * table.scores
+def extra_option(
+    text: str, table: _core.PhraseTable, scores: Sequence[float], in_table: Sequence[float] = ()
+) -> tuple[str, list[float]]:
+    """A translation from outside the table, with its `Kind.EXTRA_OPTION` scores. It reorders as ordinary words do.
+
+    `in_table` are its scores in the table's columns, if it is made of the table's phrases.
+    """
+    table_scores = list(in_table) or [0.0] * table.scores
     if table.scores > _core.EXTRA_SCORES:
         table_scores[_LETTERS_COLUMN] = len(text.replace(" ", "")) / _core.LETTERS_IN_A_WORD
     return text, [*table_scores, *scores, *_USUAL_REORDERING[: table.reordering_scores]]

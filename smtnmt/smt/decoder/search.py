@@ -74,19 +74,30 @@ class Decoder:
 
     def _search(self, lines: Sequence[str], size: int, phrases: bool) -> tuple[Sequence[str], _core.NBestLists]:
         """The lines as they were searched, with each term of the glossary as one word, and their n-best lists."""
-        table, guesser, extra_options = self.model.table, self.model.guesser, {}
-        if self._glossary:
-            joined = [self._glossary.join_terms(line, guesser.names(line) if guesser else ()) for line in lines]
-            blank = [0.0] * self.model.features.size(Kind.EXTRA_OPTION)
-            lines = [line for line, _ in joined]
-            for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items():
-                extra_options[term] = _core.ExtraOptions([extra_option(text, table, blank) for text in texts])
+        searched, terms = self._with_terms(lines)
+        return searched, self._run(searched, terms, size, phrases)
+
+    def _with_terms(self, lines: Sequence[str]) -> tuple[Sequence[str], dict[str, _core.ExtraOptions]]:
+        """The lines with each term of the glossary as one word, and the translations of those words."""
+        if not self._glossary:
+            return lines, {}
+        table, guesser = self.model.table, self.model.guesser
+        joined = [self._glossary.join_terms(line, guesser.names(line) if guesser else ()) for line in lines]
+        blank = [0.0] * self.model.features.size(Kind.EXTRA_OPTION)
+        return [line for line, _ in joined], {
+            term: _core.ExtraOptions([extra_option(text, table, blank) for text in texts])
+            for term, texts in {term: texts for _, terms in joined for term, texts in terms.items()}.items()
+        }
+
+    def _run(
+        self, lines: Sequence[str], extra_options: dict[str, _core.ExtraOptions], size: int, phrases: bool
+    ) -> _core.NBestLists:
+        """Searches with these extra options, and the guesser's."""
         words = {word for line in lines for word in line.split()}
         walls = {word for word in words if not word.isalnum() and self._is_wall(word)}
         with core_errors(self.model.origin, ModelError):
-            if guesser:
-                extra_options |= guesser.extra_options(words, self._threads)
-            return lines, self._decoder.translate(lines, extra_options, walls, size, phrases, self._threads)
+            guesses = self.model.guesser.extra_options(words, self._threads) if self.model.guesser else {}
+            return self._decoder.translate(lines, extra_options | guesses, walls, size, phrases, self._threads)
 
     def _is_wall(self, word: str) -> bool:
         """Whether other words must stay on their side of this one: markup, and with `search.walls` punctuation."""

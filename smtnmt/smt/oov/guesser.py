@@ -45,7 +45,7 @@ _LEAST_SUPPORT, _LEAST_MIXED = 1e-3, 1e-6
 _SPELLINGS = 30
 _SEEN_GUESSES, _UNSEEN_GUESSES = 6, 2  # From each source.
 _SHORTEST = 2
-_SHORTEST_NEGATED = 6
+_SHORTEST_NEGATED = 5
 _SAMPLE = 200  # Of the lexicon's entries, to tell the scripts by.
 _MOST_CACHED = 50_000
 
