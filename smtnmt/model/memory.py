@@ -1,10 +1,8 @@
 """Looking up the sentences whose translations are settled: by the user's corrections, or by the training corpus."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from smtnmt.model.memory_file import TrainingMemory, memory_key
 from smtnmt.model.pipelines import Pipelines
@@ -12,9 +10,7 @@ from smtnmt.text.hypothesis import Hypothesis, MemoryMatch, best_joined
 from smtnmt.text.layout import split_layout
 from smtnmt.text.normalise import without_controls
 from smtnmt.text.protected_spans import Kind, find_spans
-
-# After a number or a word of under three letters, a dot may be an ordinal's or an initial's.
-_BETWEEN_SENTENCES = re.compile(r"(?:(?<=[^\W\d]{3}\.)|(?<=[!?]))\s++(?=[¿¡]?(\w))")
+from smtnmt.text.sentence_split import split_sentences
 
 
 @dataclass(frozen=True)
@@ -73,18 +69,15 @@ class Memory:
 
     def _sentences(self, text: str) -> Iterator[_Part]:
         """The text's sentences that have a match, and all that lies between them."""
-        gaps = [gap.span() for gap in _BETWEEN_SENTENCES.finditer(text) if not gap[1].islower()]
-        protected = {at for span in find_spans(text) for at in range(span.start, span.end)} if gaps else set()
-        gaps = [(0, 0), *(gap for gap in gaps if gap[0] not in protected), (len(text), len(text))]
-        done = 0
-        for (before, start), (end, after) in pairwise(gaps) if len(gaps) > 2 else ():
-            if match := self._match(text[start:end]):
-                if done < before:
-                    yield from (_Part(text[done:before]), _Part(text[before:start], is_layout=True))
-                yield from (_Part(text[start:end], match), _Part(text[end:after], is_layout=True))
-                done = after
-        if done < len(text):
-            yield _Part(text[done:])
+        parts, done = split_sentences(text), 0
+        for at in range(0, len(parts), 2) if len(parts) > 1 else ():
+            if match := self._match(parts[at]):
+                if done < at:
+                    yield from (_Part("".join(parts[done : at - 1])), _Part(parts[at - 1], is_layout=True))
+                yield from (_Part(parts[at], match), _Part("".join(parts[at + 1 : at + 2]), is_layout=True))
+                done = at + 2
+        if done < len(parts):
+            yield _Part("".join(parts[done:]))
 
     def _match(self, text: str) -> MemoryMatch | None:
         key = memory_key(text)

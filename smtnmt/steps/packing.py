@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator, Mapping
 
-from smtnmt.base.files import link_or_copy, read_lines
+from smtnmt.base.files import link_or_copy
 from smtnmt.corpus.parallel import Pair, read_pairs
 from smtnmt.engine import Context, Input, Step
 from smtnmt.engine.keys import library_versions
@@ -20,13 +20,13 @@ class BuildMemory(Step):
     bytes_per_input_byte = 2
 
     corpora: tuple[Parallel, ...]
-    held_out: tuple[Input, ...]  # Source texts whose sentences it must not have.
+    held_out: tuple[Parallel, ...]  # The sets whose sentences it must not have.
 
     def run(self, context: Context) -> None:
         def read() -> Iterator[Pair]:
             return (pair for corpus in self.corpora for pair in read_pairs(*corpus.paths(context)))
 
-        held_out = (line for text in self.held_out for line in read_lines(context.path(text)))
+        held_out = [pair for each in self.held_out for pair in read_pairs(*each.paths(context))]
         write_memory(read, held_out, context.out / MEMORY)
 
 

@@ -82,10 +82,11 @@ _RELATIVE_PATH = (
 _FOLDERS = rf"(?:\\{{1,2}}(?:(?:{_NAME})(?: [\w()]++){{1,3}}(?=\\[^nrt])|{_NAME}))++\\?"
 _WINDOWS_PATH = rf"(?<![\\.+~@-])(?:[A-Za-z]:|\\(?=\\)|\.\.?|%\w++%|(?:{_NAME})(?!{_ESCAPE})){_FOLDERS}|[A-Z]:[\\/]"
 _FILE_PATTERN = rf"{APART}\*?\.[a-z][{_W}-]*+(?:[./][{_W}-]++)*+"
-# A capitalised word after a dash is prose, but for compilers' `-W` and `-X`.
+# A capitalised word after a dash is prose, but for compilers' `-W`, `-X` and `-Dname=value`.
+_SHORT_OPTION = rf"(?!-[A-VYZ][a-z]{{2,}}+(?!=))-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-])"
 # A value in capitals is a manual's name for it.
 _OPTION_VALUE = r"""=(?:"[^"]*+"|'[^']*+'|(?=[a-z\d/~$])[^\s<>()\[\]"„“”«»']+(?<![.,:;!?]))"""
-_OPTION = rf"(?:--[^\W\d_][{_W}-]*+|(?!-[A-VYZ][a-z]{{2,}}+(?!=))-[A-Za-z][A-Za-z\d]*+(?:-[a-z]++)*+(?![{_W}-]))(?:{_OPTION_VALUE})?"
+_OPTION = rf"(?:--[^\W\d_][{_W}-]*+|{_SHORT_OPTION})(?:{_OPTION_VALUE})?"
 _PROGRAMS_WITH_VERBS = "git|apt|apt-get|dnf|pip|npm|cargo|docker|kubectl|systemctl"
 _PROGRAMS = (
     "[b-df-hj-np-tv-xz]{2,8}|awk|bash|cat|chmod|chown|curl|diff|dpkg|du|echo|find|grep|gzip|head|java|kill|less|make|"
@@ -94,7 +95,8 @@ _PROGRAMS = (
 _COMMAND = rf"(?:sudo )?(?:(?:{_PROGRAMS_WITH_VERBS})(?: [a-z]{{2,12}})?|{_PROGRAMS})(?: {_OPTION})++"
 # With a capital first letter it is a label or a term, which translators do change: `Sou_bor`, `Data_X`.
 _IDENTIFIER = r"(?![A-Z][a-z]++_|[A-Z]_[a-z]++\b)[A-Za-z\d]++(?:_++[A-Za-z\d]++)++(?!\w)"
-_CALL = r"\w++(?:(?:::|->|\.)\w++)*+\(\)|[^\W\d]\w*+(?:::\w++)++"
+# A spreadsheet's functions, which are in capitals, have other names in other languages.
+_CALL = r"(?![A-Z.]++\()\w++(?:(?:::|->|\.)\w++)*+\(\)|[^\W\d]\w*+(?:::\w++)++"
 _HANDLE = rf"(?<![{_W}@#&])(?:@\w[{_W}]*+(?:[.@/-]\w[{_W}]*+)*+|#\w[{_W}]*+(?:-\w++)*+)"
 _PICTURE = r"[\u2600-\u27bf\U0001f000-\U0001faff]"
 _EMOJI = rf"{_PICTURE}(?:\u200d?{_PICTURE}|[\ufe0f\U000e0020-\U000e007f])*+|{APART}(?:[:;]-?[()DP]|:[a-z_]++:)(?!\w)"

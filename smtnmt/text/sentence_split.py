@@ -1,9 +1,10 @@
-"""Cutting a line into the pieces that are translated one by one."""
+"""Cutting a line into sentences, and long sentences into the pieces that are translated one by one."""
 
 import re
 from itertools import pairwise
 
 from smtnmt.text.bpe import CONTINUES
+from smtnmt.text.protected_spans import find_spans
 from smtnmt.text.quotes import DOUBLE_QUOTES
 from smtnmt.text.tokens import CAPITALS_END, CAPITALS_START, JOINED, STOP, TAG, read_token
 
@@ -16,7 +17,18 @@ _AFTER_WORD = rf"(?:(?<=[^\W\d]{{3}})|(?<={CONTINUES} \w)|(?<={CONTINUES} \w\w)|
 _SENTENCE_END_PATTERN = re.compile(
     rf"{_AFTER_WORD} {STOP} (?:{_CLOSING})*(?=[\w„(¿¡]|.{JOINED} |{TAG} |{CAPITALS_START})"
 )
+_GAP_IN_RAW_TEXT = re.compile(r"(?<=[.!?])(?:(?<=[^\W\d]{3}\.)|(?<!\.))\s++(?=[¿¡]?(\w))")
 _INSIDE_CHUNK, _SPACE, _PUNCTUATION, _SENTENCE_END = range(4)
+
+
+def split_sentences(text: str) -> list[str]:
+    """A raw text in parts: its sentences, and the white space between them, in turn."""
+    gaps = [gap.span() for gap in _GAP_IN_RAW_TEXT.finditer(text) if not gap[1].islower()]
+    if not gaps:
+        return [text]
+    protected = {at for span in find_spans(text) for at in range(span.start, span.end)}
+    edges = [0, *(edge for gap in gaps if gap[0] not in protected for edge in gap), len(text)]
+    return [text[start:end] for start, end in pairwise(edges)]
 
 
 def split_line(tokenised_line: str, max_tokens: int) -> list[str]:

@@ -17,7 +17,7 @@ STRUCTURE = frozenset("()[]{}<>|*`")
 _MARKS = "".join(char for char in map(chr, range(0x300, 0x2100)) if unicodedata.category(char)[0] == "M")
 LETTER = rf"(?:[^\W\d_]|[{_MARKS}\u200c\u200d])"
 _LETTERS = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
-_WORD = rf"(?:(?<![^(])[-+−](?=\d))?{_LETTERS}(?:(?:[-.]|(?<=\d)[,:](?=\d)|(?<=[a-z])_(?=[A-Z\d])){_LETTERS})*"
+_WORD = rf"(?:(?<![^(])[-+−](?=\d))?{_LETTERS}(?:(?:[-.]|(?<=\d)[,:](?=\d)|(?<=[a-z])_(?=[A-Z])){_LETTERS})*"
 _NUMBER = re.compile(r"[-+−]?\d[\d.,:]*")
 _ELIDED = r"[^\W\d_]+['’](?=[^\W\d_])"  # l' eau
 _ENDING = r"(?<=[^\W_])['’][^\W\d_]+"  # Kennedy 'ego

@@ -22,11 +22,28 @@ def test_the_file_gives_the_commonest_translation_and_of_those_the_last(tmp_path
     sources = [f"věta {number}" for number in range(generator.choice([1, 30, 600]))]
     pairs = [(generator.choice(sources), generator.choice(["", "a", "ż b", "c\td"])) for _ in range(seed * 300)]
     unwanted = generator.sample(sources, len(sources) // 10)
-    write_memory(lambda: pairs, [f" {line.upper()}" for line in unwanted], tmp_path / "memory")
+    write_memory(lambda: pairs, [(f" {line.upper()}", "x") for line in unwanted], tmp_path / "memory")
     memory = TrainingMemory(tmp_path / "memory")
     for source in sources:
         taught = [target for key, target in pairs[::-1] if key == source and target and key not in unwanted]
         assert memory.get(source) == max(taught, key=Counter(taught).__getitem__, default=None)
+
+
+def test_the_sentences_of_a_line_are_taught_unless_they_are_held_out_or_do_not_agree(tmp_path):
+    pairs = [
+        ("Jedna věta. Druhá věta! Třetí věta.", "Jedno zdanie. Drugie zdanie! Trzecie zdanie."),
+        *[("Jedna věta. Pátá věta.", "Jedno zdanie. Piąte zdanie.")] * 2,
+        ("Jedna věta.", "Jedno jedyne."),
+        ("Tajná věta. Skrytá věta.", "Tajne zdanie. Ukryte zdanie."),
+        ("Jiná slova. Další slova.", "Inne słowa. Dalsze słowa."),
+        ("Dvě věty. Jeden překlad.", "Dwa zdania, jeden przekład."),
+        ("Ano. Tohle je dlouhá věta.", "Tak, to jest długie zdanie. Och."),
+    ]
+    held_out = [("tajná věta. skrytá věta.", "a"), ("b", "Inne słowa. Dalsze słowa."), ("Třetí věta.", "c")]
+    write_memory(lambda: pairs, held_out, tmp_path / "memory")
+    memory = TrainingMemory(tmp_path / "memory")
+    assert list(map(memory.get, ["Druhá věta!", "Jedna věta."])) == ["Drugie zdanie!", "Jedno jedyne."]
+    assert not any(map(memory.get, ["Třetí věta.", "Skrytá věta.", "Další slova.", "Dvě věty.", "Ano."]))
 
 
 def test_keys_ignore_what_looks_alike_but_not_case_or_tabs():

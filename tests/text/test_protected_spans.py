@@ -71,8 +71,8 @@ def test_a_subword_is_no_option():
     assert pipeline.backward([tokens.replace(" -li ", " ")]) == ["je -li"]
 
 
-UNITS = """a a. a/ a\\ a- a_ a@ a: 1 1. 1, 1- 1/ /a ./ -a -- < <a <!-- <? <% <code> ` `` { {{ {a {% {a: ${ $( % %( & &a ]( [ [[
-_ __a * # :a www. a:// } \u0301 👩""".split()
+OPENINGS = "a a. a/ a\\ a- a_ a@ a: 1 1. 1, 1- 1/ /a ./ -a -- < <a <!-- <? <% <code> ` `` { {{ {a {% {a: ${ $( % %( &"
+UNITS = [*OPENINGS.split(), "&a", "](", "[", "[[", "_", "__a", "*", "#", ":a", "www.", "a://", "}", "\u0301", "👩"]
 
 
 @pytest.mark.parametrize(

@@ -89,8 +89,7 @@ def _memory(name: str, data: Data, retrained: bool) -> Output:
         held_out.append(data.tune)
     elif data.given.dev:  # One that was drawn is in the corpora already.
         corpora.append(data.tune)
-    sources = tuple(pair.source for pair in held_out)
-    return BuildMemory(label=f"{name}: build memory", corpora=tuple(corpora), held_out=sources).output(MEMORY)
+    return BuildMemory(label=f"{name}: build memory", corpora=tuple(corpora), held_out=tuple(held_out)).output(MEMORY)
 
 
 def _reduced(model: PackModel, name: str, models: int) -> PackModel:
