@@ -22,6 +22,7 @@ from smtnmt.smt.options import GuessingOptions, SearchOptions
 from smtnmt.text.glossary import Glossary
 from smtnmt.text.hypothesis import Guess, Hypothesis, Phrase
 from smtnmt.text.replace import is_plain_word
+from smtnmt.text.tokenise import holds_its_place
 
 
 def open_model(
@@ -35,7 +36,7 @@ def open_model(
 
     `negation` takes the place of the file that says which words negate.
     """
-    model = trained_model(files, search, views)
+    model = replace(trained_model(files, search, views), is_wall=holds_its_place)
     if not guessing.enabled:
         return model
     return with_guesser(model, files, guessing, negation or Negation.load(files[NEGATION]))

@@ -68,7 +68,9 @@ class NegationCounter:
             return 0
         if len(rest) >= _SHORTEST_REST and rest[:STEM_LENGTH] in self.stems:
             return _BEFORE_WORD if rest in vocabulary else max(_BEFORE_STEM, self.chances.get(self.beginning(word), 0))
-        return self.chances.get(self.beginning(word), _BEFORE_OTHER)
+        usual = self.chances.get(self.beginning(word), _BEFORE_OTHER)
+        # Few words are so short, so one that negates would be followed by a known one.
+        return min(usual, _BEFORE_OTHER) if len(rest) < _SHORTEST_REST and rest not in self.stems else usual
 
     def rest(self, word: str) -> str:
         """What follows the negating prefix, if the word has that and is no particle."""

@@ -80,7 +80,7 @@ class Tune(Step):
     """Tunes the weights of the model in `files` on a corpus."""
 
     base_megabytes, bytes_per_input_byte = 1024, 1
-    version = 3
+    version = 4
     threaded = True
 
     files: Mapping[str, Input]

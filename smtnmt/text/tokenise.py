@@ -123,6 +123,11 @@ def invariant(token: str) -> str | None:
     return text if kind or text in STRUCTURE else None
 
 
+def holds_its_place(token: str) -> bool:
+    """Whether no word may be moved across a token. So elements, quotations and dates in words stay whole."""
+    return invariant(token) is not None and token_kind(token) not in (Kind.PLACEHOLDER, Kind.LITERAL)
+
+
 def _detokenise(line: str) -> str:
     parts, joined = [], True
     for text, joins_left, joins_right in map(read_token, line.split()):

@@ -1,7 +1,7 @@
 """A loaded phrase-based model: its phrase table, reordering model, language models and features."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import fsencode
 from pathlib import Path
@@ -44,6 +44,7 @@ class PhraseModel:
     search: SearchOptions
     views: Mapping[str, _core.View] = field(default_factory=dict)  # By name too, for language models of factors.
     guesser: ExtraOptionSource | None = None
+    is_wall: Callable[[str], bool] | None = None  # For tokens that are walls whatever `search.walls` says.
 
     def with_weights(self, vector: Sequence[float]) -> PhraseModel:
         """A copy with other weights, given in the order of `features.weights()`."""

@@ -12,7 +12,6 @@ from smtnmt.smt.decoder.model import PhraseModel, extra_option, reordering_colum
 from smtnmt.smt.native import core_errors
 from smtnmt.text.glossary import Glossary, parts_of
 from smtnmt.text.hypothesis import Hypothesis, Phrase
-from smtnmt.text.protected_spans import Kind as SpanKind
 from smtnmt.text.tokenise import token_kind
 from smtnmt.text.tokens import read_token
 
@@ -94,16 +93,17 @@ class Decoder:
     ) -> _core.NBestLists:
         """Searches with these extra options, and the guesser's."""
         words = {word for line in lines for word in line.split()}
-        walls = {word for word in words if not word.isalnum() and self._is_wall(word)}
+        walls = {word for word in words if not word.isalpha() and self._is_wall(word)}
         with core_errors(self.model.origin, ModelError):
             guesses = self.model.guesser.extra_options(words, self._threads) if self.model.guesser else {}
             return self._decoder.translate(lines, extra_options | guesses, walls, size, phrases, self._threads)
 
     def _is_wall(self, word: str) -> bool:
-        """Whether other words must stay on their side of this one: markup, and with `search.walls` punctuation."""
-        if kind := token_kind(word):
-            return kind == SpanKind.MARKUP
-        return self.model.search.walls and not any(map(str.isalnum, read_token(" ".join(parts_of(word))).text))
+        """Whether other words must stay on their side of this one, as with `search.walls` of all punctuation."""
+        if self.model.is_wall and self.model.is_wall(word):
+            return True
+        text = read_token(" ".join(parts_of(word))).text
+        return self.model.search.walls and not (any(map(str.isalnum, text)) or token_kind(word))
 
     def _explain(self, line: str, found: _core.Translation) -> Hypothesis:
         """A translation with its phrases and links, in which the glossary's terms are several words again."""
