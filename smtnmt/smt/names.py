@@ -14,7 +14,7 @@ from smtnmt.text.scripts import romanised
 from smtnmt.text.tokens import STOP
 
 _LEAST_SENTENCES = 5  # That show an unlike name to be a translation. One example may fill several.
-_LEAST_SIMILARITY = 0.4
+_LEAST_SIMILARITY, _LEAST_WITH_OTHER_INITIAL = 0.4, 0.7
 _STEM_LENGTH = 5
 _GREATEST_SHARE_OF_NAMES, _SLACK = 0.08, 100  # Of a text's tokens. A short text may have any share.
 _SENTENCES_AT_ONCE = 200_000
@@ -51,17 +51,21 @@ def _capitalised(words: list[str]) -> NDArray[np.bool_]:
 def _names(text: EncodedText, words: list[str]) -> NDArray[np.bool_]:
     """Whether each word is a name: it has its capital inside a sentence too, and no common word has its stem.
 
-    None is if the language capitalises its nouns, as German does.
+    Before such a name, a sentence's first word with a capital is a first name. No word is taken for a
+    name if the language capitalises its nouns, as German does.
     """
     stems = {word[:_STEM_LENGTH] for word in words if word.islower()}
     names = _capitalised(words) & np.array([word[:_STEM_LENGTH].lower() not in stems for word in words], bool)
     ids, is_stop = text.sentences.values, np.array([re.fullmatch(STOP, word) is not None for word in words], bool)
     places = np.setdiff1d(np.flatnonzero(names[ids]), text.sentences.starts.astype(np.int64))
-    inside = ids[places[~is_stop[ids[places - 1]]]]
-    return np.isin(np.arange(len(words)), inside) & (len(inside) <= _GREATEST_SHARE_OF_NAMES * len(ids) + _SLACK)
+    inside = places[~is_stop[ids[places - 1]]]
+    if len(inside) > _GREATEST_SHARE_OF_NAMES * len(ids) + _SLACK:
+        return np.zeros(len(words), bool)
+    return names & np.isin(np.arange(len(words)), ids[np.concatenate([inside, inside - 1])])
 
 
 def _are_unlike(source: str, target: str) -> bool:
     """Whether two names are spelt differently. In scripts that cannot be compared they are not."""
     left, right = (fold(romanised(name)) for name in (source, target))
-    return left[0].isascii() == right[0].isascii() and _core.spelling_similarity(left, right) < _LEAST_SIMILARITY
+    least = _LEAST_SIMILARITY if left[0] == right[0] else _LEAST_WITH_OTHER_INITIAL
+    return left[0].isascii() == right[0].isascii() and _core.spelling_similarity(left, right) < least

@@ -45,7 +45,11 @@ _INNER_BRACES = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _IN_BRACES = rf"(?:[^{{}}]|{_INNER_BRACES})*+\}}"
 _BY_NAME = r"%(?:\w{2,}+|\d)%(?![\w(%])|%[A-Z][A-Z_]{2,}+\d*+(?![a-z])|%#@\w++@"
 _OF_QT_OR_RUBY = r"%L\d++|%<\w++>[-+#\d.]*+[a-zA-Z]"
-_PRINTF = rf"%%|{_BY_NAME}|{_OF_QT_OR_RUBY}|(?<!\d)(?:{_printf()})[^\W\d_]*+|(?<!\d)%[^\W\d_]++|%\d++|{_printf()}(?!\w)"
+_BEFORE_WORD = r"%\(\w++\)s(?=[^\W\d_]{4})"  # Other directives keep the letters after them, which are an ending.
+_PRINTF = (
+    rf"%%|{_BY_NAME}|{_OF_QT_OR_RUBY}|{_BEFORE_WORD}"
+    rf"|(?<!\d)(?:{_printf()})[^\W\d_]*+|(?<!\d)%[^\W\d_]++|%\d++|{_printf()}(?!\w)"
+)
 # Prose and JSON in braces are text. A placeholder starts with a name, which no further word follows.
 _NAME_IN_BRACES = rf"\{{ *+[-$@/#]?[\w.-]*+ *+(?=[}}:,!|(\[]){_IN_BRACES}"
 _BLOCK_IN_BRACES = r"\{# [^{}]*#\}|\{[#:@](?:if|else|each|await|then|catch|html)\b[^{}]*+\}"  # Of Jinja and Svelte.

@@ -48,6 +48,10 @@ def test_prose_has_none(prose):
     assert split_spans(prose) == [prose]
 
 
+def test_a_placeholder_keeps_an_ending_but_not_a_word():
+    assert split_spans("%(a)sschválenou %sův")[1::2] == ["%(a)s", "%sův"]
+
+
 def test_the_branches_of_an_icu_message_are_text():
     message = "{n, plural, offset:1 =0 {nic} other {{g, select, a {{x} má} other {# kusů}}}} a {b c} d {e f}"
     texts = [part for part in split_spans(message)[::2] if part]
