@@ -72,6 +72,7 @@ def test_the_pages_commands_run(tmp_path):
     shutil.copy(tmp_path / "news.pl", tmp_path / "mine.pl")
     shutil.copy(ROOT / "recipes" / "data" / "romance" / "paper-areas.csv", tmp_path / "scores.csv")
     write(tmp_path / "terms.tsv", ["okn\tokno"])
+    write(tmp_path / "fixes.tsv", ["Ten okn.\tTa szyba."])
     write(tmp_path / "cs.po", ['msgid "Window"', 'msgstr "okn"'])
     write(tmp_path / "pl.po", ['msgid "Window"', 'msgstr ""'])
     write(tmp_path / "example.py", blocks(ROOT / "docs" / "python.md", "python"))

@@ -145,7 +145,7 @@ _GRAMMAR = (
     (
         Kind.LITERAL,
         rf"{_WORD_START}[^\W_][{_W}]*+(?:[^\s,]\S|\\| (?:[a-z]++ ){{0,2}}-)|{_WORD_START}[^\W_]++_",
-        f"{_URL}|{_EMAIL}|(?<![.:>])(?:{_CALL})|{_ADDRESS}|{_RELATIVE_PATH}|{_WINDOWS_PATH}|{_COMMAND}|{_IDENTIFIER}",
+        f"{_URL}|{_EMAIL}|(?<![.:])(?<!->)(?:{_CALL})|{_ADDRESS}|{_RELATIVE_PATH}|{_WINDOWS_PATH}|{_COMMAND}|{_IDENTIFIER}",
     ),
 )
 # Every span has one of these, and most lines have none.

@@ -10,7 +10,7 @@ from smtnmt import load
 from smtnmt.text.hypothesis import Hypothesis, best_joined
 
 LINES = [source for source, _ in toy.sentence_pairs(6, 3)]
-LINES += ["", f"{LINES[0]} {LINES[1]}", f"{LINES[2][:-1]} <Xyz>."]
+LINES += ["", f"{LINES[0]} {LINES[1]}", f"{LINES[2][:-1]} < Xyz."]
 
 
 def test_alternatives_are_distinct_and_their_phrases_add_up(trained):

@@ -66,7 +66,7 @@ def test_names_codes_and_numbers_stay(model, kept):
 
 
 def test_markup_stays_around_its_words_and_a_surname_is_not_guessed_at(model):
-    template = "| [{0}](https://a.org/okn) | <b>{1}</b> | <{0}> |"
+    template = "| [{0}](https://a.org/okn) | <b>{1}</b> | <okn> | <{0} {1}> |"
     assert model.translate([template.format("okn", "stůl")]) == [template.format("szyb", "biurk")]
     assert model.translate([sentence("na Okn Okn", "Havel Okn")]) == [translated("na Szyb Szyb", "Havel Okn")]
     assert model.translate([sentence("`okn'", "(`okn')")]) == [translated("`szyb'", "(`szyb')")]
