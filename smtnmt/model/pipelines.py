@@ -64,7 +64,7 @@ class Pipelines:
         for line, decoded in self._by_pieces(lines, lambda pieces: hypotheses(pieces, size)):
             pairs = zip(line.pieces, decoded, strict=True)
             found = best_joined([[self._repaired(piece, each) for each in listed] for piece, listed in pairs], size)
-            lists.append(distinct(replace(each.in_words(), text=self._restore(line, each.text)) for each in found))
+            lists.append(distinct(self._restored(line, each) for each in found))
         return lists
 
     def score(
@@ -107,6 +107,11 @@ class Pipelines:
         links = tuple((left, places[right]) for left, right in found.links if right in places)
         shown = tokens if found.target_words else ()
         return replace(found, text=" ".join(tokens) + piece.end, target_words=shown, links=links)
+
+    def _restored(self, line: _Line, found: Hypothesis) -> Hypothesis:
+        in_words = found.in_words()
+        guessed = tuple(replace(each, target=self._in_own_script(each.target, line)) for each in in_words.guessed)
+        return replace(in_words, text=self._restore(line, found.text), guessed=guessed)
 
     def _restore(self, line: _Line, translation: str) -> str:
         """The raw translation of a line, from the tokens of all its pieces."""

@@ -67,5 +67,7 @@ def _names(text: EncodedText, words: list[str]) -> NDArray[np.bool_]:
 def _are_unlike(source: str, target: str) -> bool:
     """Whether two names are spelt differently. In scripts that cannot be compared they are not."""
     left, right = (fold(romanised(name)) for name in (source, target))
-    least = _LEAST_SIMILARITY if left[0] == right[0] else _LEAST_WITH_OTHER_INITIAL
+    # Between scripts more doubt costs little, since a name without a pair is transliterated.
+    is_suspect = left[0] != right[0] and (romanised(source) == source) != (romanised(target) == target)
+    least = _LEAST_WITH_OTHER_INITIAL if is_suspect else _LEAST_SIMILARITY
     return left[0].isascii() == right[0].isascii() and _core.spelling_similarity(left, right) < least

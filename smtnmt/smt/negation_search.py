@@ -1,5 +1,6 @@
 """A decoder whose translations have as many negations as their sources."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -54,7 +55,7 @@ class NegationKeepingDecoder(Decoder):
         lists = self._lists(searched, terms, size)
         faulty = [at for at, (line, found) in enumerate(lists) if self._net(line, found[0])]
         longer = self._lists([searched[at] for at in faulty], terms, max(size, _ALTERNATIVES))
-        mended = {at: self._mended(found, terms) for at, found in zip(faulty, longer, strict=True)}
+        mended = {at: self._mended(found, terms, size) for at, found in zip(faulty, longer, strict=True)}
         kept = (mended.get(at) or self._without_faults(found) for at, found in enumerate(lists))
         return [[self._hypothesis(line, each, explain) for each in found[:size]] for line, found in kept]
 
@@ -63,9 +64,9 @@ class NegationKeepingDecoder(Decoder):
         best, *others = found.translations
         return _Found(found.line, [best, *(each for each in others if not self._net(found.line, each))])
 
-    def _mended(self, found: _Found, terms: dict[str, _core.ExtraOptions]) -> _Found:
+    def _mended(self, found: _Found, terms: dict[str, _core.ExtraOptions], size: int) -> _Found:
         """The list of a line whose best translation is faulty."""
-        least, kept = self._least_faulty(found)
+        least, kept = self._least_faulty(found, size)
         if not any(least):
             return kept
         tokens, forced = found.line.split(), {}
@@ -76,16 +77,19 @@ class NegationKeepingDecoder(Decoder):
         if not forced:
             return kept
         [again] = self._lists([" ".join(tokens)], terms | forced, max(len(found.translations), _ALTERNATIVES))
-        remaining, better = self._least_faulty(again)
+        remaining, better = self._least_faulty(again, size)
         return better if remaining < least else kept
 
-    def _least_faulty(self, found: _Found) -> tuple[tuple[int, int], _Found]:
-        """The fewest faults in a list, and the translations that have so few."""
-        # Among so many, some get the sum right by a second fault, or by a word that only may stand for a negation.
-        line, translations = found
-        faults = [(self._misplaced(line, each), abs(self._net(line, each))) for each in translations]
-        least = min(faults)
-        return least, _Found(line, [each for each, fault in zip(translations, faults, strict=True) if fault == least])
+    def _least_faulty(self, found: _Found, size: int) -> tuple[tuple[int, int], _Found]:
+        """The fewest faults in a list, and at least the best `size` translations that have so few."""
+        by_faults = defaultdict[tuple[int, int], list[_core.Translation]](list)
+        for each in found.translations:
+            # Among so many, some get the sum right by a second fault, or by a word that only may stand for a negation.
+            by_faults[self._misplaced(found.line, each), abs(self._net(found.line, each))].append(each)
+            if len(by_faults.get((0, 0), ())) == size:
+                break
+        least = min(by_faults)
+        return least, _Found(found.line, by_faults[least])
 
     def _sound_options(self, phrase: _Phrase, tokens: list[str]) -> _core.ExtraOptions | None:
         """The best translations of a faulty phrase by itself that keep its negations.

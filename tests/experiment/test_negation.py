@@ -68,6 +68,16 @@ def test_a_translation_that_loses_a_negation_gives_way(careless):
         assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
 
 
+def test_a_long_sentence_keeps_it_though_its_whole_list_loses_it(careless, monkeypatch):
+    folder, step = careless
+    monkeypatch.setattr("smtnmt.smt.negation_search._ALTERNATIVES", 3)
+    clauses = [pair(verb, "uje", False, toy.NOUNS[1])[::step][0][:-1].lower() for verb in VERBS[20:32]]
+    lines = [", ".join([pair(verb, "uje", True, toy.NOUNS[0])[::step][0][:-1], *clauses]) for verb in VERBS[5:10]]
+    for line, [found] in zip(lines, load(folder, memory=False).nbest(lines), strict=True):
+        assert re.match("Ni?e", found.text) and len(re.findall(r"(?i)\bni?e", found.text)) == 1
+        assert " ".join(found.source_words).lower() == line.replace(",", " ,").lower()
+
+
 def test_a_glossary_may_drop_a_negation(careless):
     folder, step = careless
     line = pair(VERBS[20], "uje", True, toy.NOUNS[0])[::step][0]

@@ -1,3 +1,7 @@
+import json
+import re
+import subprocess
+import sys
 from statistics import mean
 
 import pytest
@@ -39,7 +43,33 @@ def test_the_variants_match_moses_on_the_software_corpus(shared, tmp_path):
         assert systems[name]["scores"]["software"]["bleu"] >= bleu - 0.5
 
 
-def test_the_best_system_beats_moses_by_3_bleu_in_domain_and_7_chrf_on_news(shared, tmp_path):
-    places = {"data": shared / "data" / "cs-pl.yaml", "out": tmp_path / "out", "cache": tmp_path / "cache"}
-    scores = run("cs-pl-best", quiet=True, **places)["systems"]["best"]["scores"]
+@pytest.fixture(scope="module")
+def software(shared, tmp_path_factory):
+    """The baseline and the best system, trained on the software corpus: their results and models."""
+    folder = tmp_path_factory.mktemp("software")
+    places = {"data": shared / "data" / "cs-pl.yaml", "cache": folder / "cache"}
+    return {
+        name: (run(f"cs-pl-{name}", quiet=True, out=folder / name, **places), folder / name / name / "model")
+        for name in ("pbsmt", "best")
+    }
+
+
+def test_the_best_system_beats_moses_by_3_bleu_in_domain_and_7_chrf_on_news(software):
+    scores = software["best"][0]["systems"]["best"]["scores"]
     assert scores["software"]["bleu"] >= 37.7 and scores["news"]["chrf"] >= 37.0
+
+
+@pytest.mark.parametrize(("name", "memory"), [("pbsmt", True), ("best", True), ("best", False)])
+def test_spans_layout_and_negations_come_through(shared, software, name, memory):
+    cases = map(json.loads, lines_of(shared / "cases" / "translations.jsonl"))
+    cases = [case for case in cases if name == "best" or case["kind"] != "negation"]
+    found = load(software[name][1], memory=memory).translate(case["source"] for case in cases)
+    assert [text for case, text in zip(cases, found, strict=True) if not re.search(case["must_match"], text)] == []
+
+
+def test_the_best_system_seldom_loses_or_adds_a_negation(shared, software):
+    script, folder = RECIPE.parents[1] / "scripts" / "benchmarks" / "negation.py", shared / "data" / "cs-pl"
+    corpora = [f"unseen={folder / name}.cs.gz,{folder / name}.pl.gz" for name in ("dev", "test")]
+    report = subprocess.check_output([sys.executable, script, software["best"][1], *corpora], text=True)
+    shares = list(map(float, re.findall(r"\(([\d.]+)%\)", report)))
+    assert len(shares) == 3 and max(shares) <= 1

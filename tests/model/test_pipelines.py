@@ -14,7 +14,7 @@ from smtnmt import load
 from smtnmt.model.pipelines import Pipelines
 from smtnmt.steps.cleaning import tokenising
 from smtnmt.text.bpe import Segmenter
-from smtnmt.text.hypothesis import Hypothesis
+from smtnmt.text.hypothesis import Guess, Hypothesis
 from smtnmt.text.pipeline import Pipeline
 from smtnmt.text.truecase import Truecaser
 
@@ -100,6 +100,7 @@ def test_spans_survive_models_that_never_saw_one(tmp_path, system):
     ("line", "expected"),
     [
         ("\t- Soubor\tchybí  ", "\t- Plik\tbrak  "),
+        ("Soubor –", "Plik –"),
         ("<p>Soubor chybí.</p><p>Nový</p>", "<p>Plik brak.</p><p>Nowy</p>"),
         ("{n, plural, one {# soubor} other {Chybí}}", "{n, plural, one {# plik} other {Brak}}"),
         ("SOUBOR CHYBÍ. Nový SOUBOR PDF chybí.", "PLIK BRAK. Nowy PLIK PDF brak."),
@@ -132,6 +133,19 @@ def test_layout_and_capitals_follow_the_source(line, expected):
 )
 def test_a_faulty_translation_is_mended(source, target, line, decoded, expected):
     assert pipelines(source, target).translate([line], lambda _: [decoded]) == [expected]
+
+
+def test_a_guess_is_named_as_it_is_transliterated():
+    copied = Hypothesis("пан Novák", 0, guessed=(Guess("Novák", "Novák"),))
+    [[found]] = pipelines("cs", "uk").nbest(["Pan Novák"], lambda lines, size: [[copied]], 1)
+    assert (found.text, found.guessed) == ("Пан Новак", (Guess("Novák", "Новак"),))
+
+
+def test_no_word_is_moved_across_a_number_or_a_quotation_mark(trained):
+    adjective, noun = toy.ADJECTIVES[0], toy.NOUNS[0]
+    lines = [f"{adjective} {noun}", f"{adjective} 1999 {noun}", f'{adjective} "{noun}"', f"{adjective} ({noun})"]
+    swapped, *others = load(trained.model).translate(lines)
+    assert swapped == toy.respell(f"{noun} {adjective}") and others == list(map(toy.respell, lines[1:]))
 
 
 def test_turkish_capitals_are_read_by_its_own_rules():
