@@ -46,7 +46,8 @@ class Model:
         self.manifest = layout.read_manifest(folder)
         self._options = self.manifest.recipe
         self._runtime = runtime
-        self._pipelines = Pipelines(*(Pipeline.load(folder / side) for side in layout.PIPELINES))
+        source, target = (Pipeline.load(folder / side) for side in layout.PIPELINES)
+        self._pipelines = Pipelines(source, target)
         terms = self._glossary(glossary, encoding or "utf-8") if glossary else None
         self._pipelines = replace(self._pipelines, glossary=terms)
         self.translator = find_translator(self._options.translator)(folder, self.manifest, runtime, terms)

@@ -53,7 +53,7 @@ def _length(pattern: re.Pattern[str], text: str) -> int:
 
 
 def _shape(line: str) -> str:
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for span in find_spans(line):
         parts += line[at : span.start], _masked(line[span.start : span.end], span.kind)
         at = span.end

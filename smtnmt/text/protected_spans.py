@@ -179,7 +179,7 @@ def find_spans(line: str) -> Iterator[Span]:
 
 def split_spans(line: str) -> list[str]:
     """The line in parts, of which every second one is a protected span. The first and the last may be empty."""
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for start, end, _ in find_spans(line):
         parts += line[at:start], line[start:end]
         at = end

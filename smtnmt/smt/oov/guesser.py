@@ -113,8 +113,8 @@ class Guesser:
         if self._spells_names and self._transliterator:
             names = [word for word in new if not cache[word] and word.istitle() and not self._table.translates(word)]
             lists = self._transliterator.spellings([name.lower() for name in names], 1, threads)
-            for name, found in zip(names, lists, strict=True):
-                cache[name] = self._guesses(name, found, may_copy=False) if found else None
+            for name, best in zip(names, lists, strict=True):
+                cache[name] = self._guesses(name, best, may_copy=False) if best else None
         return {word: found for word in words if (found := cache[word])}
 
     def _needs_guesses(self, word: str) -> bool:
