@@ -1,4 +1,5 @@
 # What each size means. This lies beneath every recipe, whose own settings win.
+# marian-sizes.yaml has what differs where Marian trains.
 # At size `paper` the network is the base transformer of Vaswani et al. (2017). All other values are ours.
 
 sizes:
@@ -13,20 +14,23 @@ sizes:
       warmup: 8000
       plateau: 1
       patience: 10
-    neural: {bpe_merges: 36000, min_count: 3, beam: 12}
-  cpu:  # One network takes under an hour on two cores, however large the corpus.
-    network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.05}
+    neural: {trainer: marian, bpe_merges: 36000, min_count: 3, beam: 12}
+  cpu:  # One network takes minutes on two cores, however large the corpus.
+    network: {layers: 2, width: 128, hidden: 384, heads: 4, dropout: 0}
     training:
       epochs: 50
-      updates: 38000
-      batch_tokens: 600
-      learning_rate: 0.002
-      warmup: 0.021
-      plateau: 5
-      cooldown: 0.2
-      patience: 5
+      updates: 3000
+      batch_tokens: 2048
+      learning_rate: 0.008
+      warmup: 0.03
+      plateau: 100
+      cooldown: 0.8
+      weight_decay: 0.05
+      guided_alignment: 0.3
+      averaging: false
+      patience: 0
     # A network this small leaves words out, so its search favours longer translations.
-    neural: {bpe_merges: 2000, min_count: 5, beam: 5, beam_patience: 2, length_power: 1.5}
+    neural: {trainer: pytorch, bpe_merges: 2000, min_count: 5, beam: 5, beam_patience: 2, length_power: 1.5}
   smoke:  # Runs every step in minutes, and learns next to nothing.
     network: {layers: 1, width: 32, hidden: 64, heads: 2, dropout: 0}
     training:
@@ -36,6 +40,6 @@ sizes:
       least_updates: 400
       learning_rate: 0.01
       warmup: 0.1
-    neural: {bpe_merges: 500, min_count: 20, beam: 2}
+    neural: {trainer: pytorch, bpe_merges: 500, min_count: 20, beam: 2}
     tuning: {rounds: 1, nbest: 20, restarts: 2}
     search: {stack_size: 10}

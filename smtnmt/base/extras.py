@@ -8,7 +8,9 @@ from smtnmt.base.errors import ToolError
 EXTRAS = {
     "ctranslate2": ("ctranslate2", "nmt"),
     "espeakng-loader": ("espeakng_loader", "ipa"),
+    "safetensors": ("safetensors", "nmt"),
     "submitit": ("submitit", "slurm"),
+    "torch": ("torch", "nmt"),
 }
 
 

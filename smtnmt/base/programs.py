@@ -4,8 +4,8 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from smtnmt.base.addresses import hide_secrets
@@ -44,6 +44,25 @@ def run_program(
     if process.returncode:
         raise failure(arguments[0], process.returncode, log)
     return log
+
+
+@contextmanager
+def supervised(process: subprocess.Popen[str]) -> Iterator[subprocess.Popen[str]]:
+    """Watches over a training. If this process is told to end, it first saves; after other faults it is killed."""
+    previous = signal.signal(signal.SIGTERM, exit_on_signal)
+    try:
+        with process:
+            try:
+                yield process
+            except SystemExit, KeyboardInterrupt:
+                process.terminate()
+                process.communicate()
+                raise
+            except BaseException:
+                process.kill()
+                raise
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def failure(program: str | Path, code: int, log: str) -> ToolError:

@@ -83,8 +83,9 @@ def _grant(step: Step, results: Results, budget: Resources, kinds: Counter[str],
     if step.accelerated:
         # Its threads wait for each other at every update, so they get no more than their share of the cores.
         threads = max(1, budget.threads // kinds["accelerated"])
-        free = [gpu for gpu in gpus if all(gpu not in task.resources.gpus for task in running)]
-        wanted = min(budget.gpus_per_training, len(gpus)) if step.long else 1
+        load = {gpu: sum(task.step.gpu_share for task in running if gpu in task.resources.gpus) for gpu in gpus}
+        free = sorted((gpu for gpu in gpus if load[gpu] + step.gpu_share <= 1), key=load.__getitem__)
+        wanted = min(budget.gpus_per_training, len(gpus)) if step.long and step.gpu_share == 1 else 1
         gpus = tuple(free[:wanted]) if len(free) >= wanted else ()  # With none, it waits.
     elif step.threaded:
         threads = min(budget.threads, max(_OVERSUBSCRIPTION, _OVERSUBSCRIPTION * budget.threads // kinds["threaded"]))

@@ -61,7 +61,8 @@ class Step(ABC):
     base_megabytes: ClassVar[int] = 256  # The memory that it asks for, whatever its input,
     bytes_per_input_byte: ClassVar[int] = 0  # and on top of that.
     threaded: ClassVar[bool] = False  # It can use several cores.
-    accelerated: ClassVar[bool] = False  # It gets a GPU of its own or, if the machine has none, cores of its own.
+    accelerated: ClassVar[bool] = False  # It gets a GPU or, if the machine has none, cores of its own.
+    gpu_share: ClassVar[float] = 1  # The part of that GPU that it needs. Below 1, other steps may have the rest.
     long: ClassVar[bool] = False  # On a cluster it gets a job of its own. If accelerated, it gets `gpus_per_training`.
     online: ClassVar[bool] = False  # It needs the network, which a cluster's nodes may lack.
     grace_seconds: ClassVar[float] = 1  # How long it may take to save a checkpoint after SIGTERM.

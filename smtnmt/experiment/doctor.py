@@ -45,7 +45,7 @@ def inventory(tools: Tools, store: Store, resources: Resources) -> dict[str, str
 
 def needs_of(recipe: Path, tools: Tools, store: Store, resources: Resources) -> tuple[list[str], bool]:
     """What a recipe lacks, and whether its own data has yet to be downloaded."""
-    settings, variants = load_recipe(find_recipe(recipe))
+    settings, variants = load_recipe(find_recipe(recipe), own_marian=bool(tools.own_build))
     spoken: set[str] = set()
     needs = [] if settings.data else ["It names no data file: give one with --data."]
     steps = []

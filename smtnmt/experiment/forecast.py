@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from smtnmt.engine import Step
+from smtnmt.nmt.backend import find_trainer
 from smtnmt.nmt.schedule import cpu_seconds
 from smtnmt.steps.nmt import TrainNetwork
 
@@ -23,7 +24,11 @@ def forecast(steps: Iterable[Step], words: int | None, threads: int, size: str) 
     if not trainings:
         return []
     tokens = int((words or _ASSUMED_WORDS) * _SUBWORDS_IN_A_WORD)
-    seconds = sum(cpu_seconds(step.network, step.options, tokens) for step in trainings) / threads
+    seconds = sum(
+        cpu_seconds(step.network, step.options, tokens, find_trainer(step.trainer).CPU_RATES[step.network.type])
+        / threads
+        for step in trainings
+    )
     if seconds < _WORTH_SAYING and size != "paper":
         return []
     data = "" if words else f" for a corpus of {_ASSUMED_WORDS:,} words"

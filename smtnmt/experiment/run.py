@@ -97,7 +97,7 @@ class Request:
 
     def _job(self, path: Path, out: Path, known: dict[str, None]) -> Job:
         """Expands one recipe into a job, and adds to `known` the names that --only may give."""
-        recipe, variants = load_recipe(path, self.overrides, self.size)
+        recipe, variants = load_recipe(path, self.overrides, self.size, bool(self.marian))
         if (data := self.data or recipe.data) is None:
             raise RecipeError(f"{path} names no data file. Give one with --data.")
         if ("languages" in read_tree(data).entries) != bool(recipe.curves):

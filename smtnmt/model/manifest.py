@@ -12,7 +12,7 @@ from smtnmt.base.settings import Settings
 from smtnmt.model.options import SystemOptions
 from smtnmt.smt.decoder import Feature
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 PIPELINES = SOURCE_PIPELINE, TARGET_PIPELINE = "source", "target"
 VOCABULARY, TO_IPA, TO_TEXT = "vocabulary.json", "source-ipa", "source-text"

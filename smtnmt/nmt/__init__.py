@@ -1,1 +1,1 @@
-"""Neural translation: Marian trains and decodes ensembles, and CTranslate2 does the rest."""
+"""Neural translation: PyTorch or Marian trains, and CTranslate2 runs single transformers."""

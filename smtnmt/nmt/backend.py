@@ -1,6 +1,6 @@
 """The protocols of the neural layer: a `Backend` runs networks, and a `Trainer` makes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -24,6 +24,20 @@ type NBest = list[tuple[Names, float]]
 """A sentence's translations in natural word order, with their log-probabilities."""
 
 
+def longest_output(source_tokens: int) -> int:
+    """The number of tokens at which a translation is cut off."""
+    return min(POSITIONS - 1, LENGTH_FACTOR * source_tokens + 10)
+
+
+def batches_by_length(sources: Sequence[Names], tokens: int) -> Iterator[list[int]]:
+    """The sources' positions, longest first, in batches of about so many tokens with their padding."""
+    order, start = sorted(range(len(sources)), key=lambda line: -len(sources[line])), 0
+    while start < len(order):
+        lines = order[start : start + max(1, tokens // (len(sources[order[start]]) + 1))]
+        start += len(lines)
+        yield lines
+
+
 class Backend(Protocol):
     """One loaded network, or an ensemble."""
 
@@ -39,6 +53,7 @@ class Training:
     """All that decides one network. Its texts are encoded by the `vocabulary`."""
 
     corpus: FilePair
+    links: Path | None  # The corpus's word alignment, if that is to guide the attention.
     validation: FilePair
     vocabulary: Vocabulary
     schedule: Schedule
@@ -52,6 +67,8 @@ class Trainer(Protocol):
     """A toolkit that trains networks. A module with these names is one; it must be quick to import."""
 
     LIBRARIES: tuple[str, ...]  # Their versions enter a training's key.
+    CPU_RATES: Mapping[str, float]  # By `network.type`: parameters × target tokens in a second of one AMD EPYC core.
+    SHARES_A_GPU: bool  # Whether small networks may train side by side on one.
 
     def require(self) -> None:
         """Raises ToolError if the trainer cannot be had on this machine."""

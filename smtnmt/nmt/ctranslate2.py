@@ -1,14 +1,20 @@
 """Decoding and scoring with CTranslate2, in this process."""
 
+import shutil
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from smtnmt.base.errors import ModelError
 from smtnmt.base.extras import require
-from smtnmt.nmt.backend import LENGTH_FACTOR, POSITIONS, Names, NBest
+from smtnmt.base.files import read_lines
+from smtnmt.corpus.parallel import FilePair
+from smtnmt.nmt.backend import POSITIONS, Backend, Names, NBest, batches_by_length, longest_output
 from smtnmt.nmt.runtime import Runtime
 from smtnmt.nmt.vocabulary import UNKNOWN
+
+_CHECKED_PAIRS = 30
 
 
 class CTranslate2Backend:
@@ -20,7 +26,7 @@ class CTranslate2Backend:
         require("ctranslate2", "A neural model")
         import ctranslate2
 
-        self._step = -1 if right_to_left else 1  # Marian reverses both sides.
+        self._step = -1 if right_to_left else 1  # Such a network reads both sides backwards.
         self._patience = patience
         self._batch_tokens = 8192 if runtime.gpus else 512
         try:
@@ -49,11 +55,10 @@ class CTranslate2Backend:
         return found
 
     def _search(self, sources: Sequence[Names], beam: int, length_power: float, forbid_unknown: bool) -> list[NBest]:
-        order = sorted(range(len(sources)), key=lambda line: -len(sources[line]))
+        order: list[int] = []
         pending: list[Any] = []
-        while len(pending) < len(order):
-            longest = len(sources[order[len(pending)]])
-            lines = order[len(pending) : len(pending) + max(1, self._batch_tokens // (longest + 1))]
+        for lines in batches_by_length(sources, self._batch_tokens):
+            order += lines
             pending += self._translator.translate_batch(
                 [sources[line][:: self._step] for line in lines],
                 asynchronous=True,
@@ -66,7 +71,7 @@ class CTranslate2Backend:
                 disable_unk=forbid_unknown,
                 max_input_length=0,
                 min_decoding_length=0,  # Forbidding an empty output would renormalise the scores too.
-                max_decoding_length=min(POSITIONS - 1, LENGTH_FACTOR * longest + 10),
+                max_decoding_length=longest_output(len(sources[lines[0]])),
             )
         found: list[NBest] = [[] for _ in sources]
         for line, result in zip(order, (each.result() for each in pending), strict=True):
@@ -81,3 +86,17 @@ class CTranslate2Backend:
             *sides, max_batch_size=2 * self._batch_tokens, batch_type="tokens", max_input_length=0
         )
         return [sum(result.log_probs) for result in results]
+
+
+def keep_if_alike(converted: Path, original: Backend, right_to_left: bool, sample: FilePair, runtime: Runtime) -> bool:
+    """Whether a conversion scores the encoded `sample` as the `original` does. If not, it is deleted."""
+    rows = zip(*(map(str.split, read_lines(side)) for side in sample), strict=True)
+    sides = list(zip(*islice((row for row in rows if max(map(len, row)) < POSITIONS), _CHECKED_PAIRS), strict=True))
+    if sides:
+        ours = CTranslate2Backend(converted, right_to_left, "float32", runtime).score(*sides)
+        if all(
+            abs(fast - slow) < 1e-3 * max(1, -slow) for fast, slow in zip(ours, original.score(*sides), strict=True)
+        ):
+            return True
+    shutil.rmtree(converted)
+    return False

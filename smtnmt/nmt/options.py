@@ -15,7 +15,7 @@ _RESERVED = re.compile(
     r"|keep-best|valid-(sets|metrics|log|max-length|script-.*|translation-output)|help|version|authors|cite|build-info"
 )
 
-TRAINERS = {"marian": "smtnmt.nmt.marian.trainer"}
+TRAINERS = {"pytorch": "smtnmt.nmt.pytorch.trainer", "marian": "smtnmt.nmt.marian.trainer"}
 """The module of each `smtnmt.nmt.backend.Trainer`, by its name in recipes."""
 
 MarianValue = str | tuple[str, ...]
@@ -57,16 +57,19 @@ class TrainingOptions(Settings):
 
     epochs: int = Field(50, ge=1, description="Most passes over the data.")
     updates: int = Field(38_000, ge=1, description="Most updates.")
-    batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, on average and over all devices.")
+    batch_tokens: int = Field(600, ge=10, description="Target tokens in an update, over all devices.")
     least_updates: int = Field(0, ge=0, description="Batches shrink on small data, so that there are about this many.")
-    learning_rate: float = Field(0.002, gt=0, description="Adam's learning rate at its peak.")
+    learning_rate: float = Field(0.002, gt=0, description="The learning rate at its peak.")
     warmup: float = Field(0.021, gt=0, description="Updates in which the rate rises; below 1, their share of all.")
     plateau: float = Field(5, ge=1, description="After this many warm-ups the rate falls, by the inverse square root.")
     cooldown: float = Field(
-        0, ge=0, lt=1, description="The last share of the updates, in which the rate falls to a tenth."
+        0, ge=0, lt=1, description="The last share of the updates, in which the rate falls to 0 (Marian: a tenth)."
     )
     weight_decay: float = Field(0, ge=0, description="Weight decay, decoupled from the gradient.")
     label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability that is spread over all tokens.")
+    guided_alignment: float = Field(
+        0, ge=0, description="The weight of word links in the loss, as a guide to attention. For PyTorch."
+    )
     averaging: bool = Field(True, description="Whether the model is a moving average of the last updates' weights.")
     patience: int = Field(5, ge=0, description="Validations without a lower loss that end the training. 0 never does.")
     marian: Annotated[dict[str, MarianValue], AfterValidator(_allowed)] = Field(
@@ -77,9 +80,9 @@ class TrainingOptions(Settings):
 class NeuralOptions(Settings):
     """A neural system's vocabulary, its networks, and how they are searched."""
 
-    # Models of format 1 name no trainer, and are Marian's.
+    # A recipe's size always names one. Models of format 1 name none, and are Marian's.
     trainer: Literal[*TRAINERS] = Field(  # type: ignore[valid-type]
-        "marian", exclude_if=lambda name: name == "marian", description="Who trains the networks."
+        "marian", description="Who trains the networks. Sizes `smoke` and `cpu` choose `pytorch`."
     )
     bpe_merges: int = Field(2000, ge=1, le=1_000_000, description="Joint BPE merges, unless `text.bpe_merges` is set.")
     min_count: int = Field(

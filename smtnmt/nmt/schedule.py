@@ -7,8 +7,6 @@ from smtnmt.nmt.options import NetworkOptions, TrainingOptions
 
 _SMALLEST_BATCH = 50
 _VALIDATION_UPDATES = 200, 5000  # Once an epoch, within these.
-# Parameters × target tokens in a second of one core, as pymarian's build trains on AMD EPYC.
-_CPU_RATES = {"transformer": 4e9, "rnn": 1e9}
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def parameters(network: NetworkOptions) -> int:
     return network.layers * layer + width * min(width**2 // 7, 36_000)
 
 
-def cpu_seconds(network: NetworkOptions, options: TrainingOptions, tokens: int) -> float:
-    """A rough forecast for one core, if the training does not stop early."""
+def cpu_seconds(network: NetworkOptions, options: TrainingOptions, tokens: int, rate: float) -> float:
+    """A rough forecast for one core at the trainer's `rate`, if the training does not stop early."""
     seen = min(options.epochs * tokens, options.updates * options.batch_tokens)
-    return seen * parameters(network) / _CPU_RATES[network.type]
+    return seen * parameters(network) / rate

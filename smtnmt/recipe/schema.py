@@ -76,14 +76,36 @@ class Recipe(SystemOptions):
 
 
 def load_recipe(
-    path: Path, overrides: Sequence[str] = (), size: str = DEFAULT_SIZE
+    path: Path, overrides: Sequence[str] = (), size: str = DEFAULT_SIZE, own_marian: bool = False
 ) -> tuple[Recipe, dict[str, Variant]]:
-    """Reads a recipe and applies the `--set` arguments. Returns it, and its systems by name after any sweep."""
+    """Reads a recipe and applies the `--set` arguments. Returns it, and its systems by name after any sweep.
+
+    A size means something else to Marian, so the systems that it is to train get its own presets.
+    """
     if size not in SIZES:
         raise RecipeError(f"There is no size {size}. Choose among: {', '.join(SIZES)}.")
-    written = merge(read_tree(SHIPPED / "parts" / "sizes.yaml", size), read_tree(path, size))
-    if "systems" not in written.entries and written.entries.keys() & {"source", "languages"}:
+    own = read_tree(path, size)
+    if "systems" not in own.entries and own.entries.keys() & {"source", "languages"}:
         raise RecipeError(f"{path} is a data file. Name a recipe too, as in `smtnmt run cs-pl-best --data {path}`.")
+
+    def over(presets: str) -> tuple[Recipe, dict[str, Variant]]:
+        return _expanded(path, merge(read_tree(SHIPPED / "parts" / presets, size), own), overrides)
+
+    recipe, variants = over("sizes.yaml")
+    if for_marian := [name for name, variant in variants.items() if _asks_for_marian(variant.options, own_marian)]:
+        _, marians = over("marian-sizes.yaml")
+        # A system that names PyTorch itself stays with it.
+        variants |= {name: marians[name] for name in for_marian if marians[name].options.neural.trainer == "marian"}
+    return recipe, variants
+
+
+def _asks_for_marian(options: SystemOptions, own_marian: bool) -> bool:
+    asked = own_marian or options.training.marian or options.neural.trainer == "marian"
+    return bool(asked and options.traits.left_to_right)
+
+
+def _expanded(path: Path, written: Node, overrides: Sequence[str]) -> tuple[Recipe, dict[str, Variant]]:
+    """The recipe that was `written` in the file `path`, and its systems."""
 
     def changed(texts: Sequence[str]) -> Node:
         return override(written, texts, "systems", tuple(SystemOptions.model_fields))

@@ -19,6 +19,8 @@ from smtnmt.steps.data import Parallel, pair_paths
 from smtnmt.text.sentence_split import split_long
 
 SHARD_LINES = 10_000
+SMALL_GPU_SHARE = 0.25  # Of a step that would leave most of a GPU idle.
+_SMALL_NETWORK = 20_000_000  # Parameters.
 
 
 def runtime_of(context: Context, own_build: File | None) -> Runtime:
@@ -77,6 +79,7 @@ class TrainNetwork(NetworkStep):
     grace_seconds = 60
 
     corpus: Input
+    links: Input | None
     schedule: Input
     validation: Input
     network: NetworkOptions
@@ -89,11 +92,17 @@ class TrainNetwork(NetworkStep):
     def libraries(self) -> tuple[str, ...]:  # type: ignore[override]
         return find_trainer(self.trainer).LIBRARIES
 
+    @property
+    def gpu_share(self) -> float:  # type: ignore[override]
+        small = parameters(self.network) < _SMALL_NETWORK
+        return SMALL_GPU_SHARE if small and find_trainer(self.trainer).SHARES_A_GPU else 1
+
     def memory(self, input_bytes: int) -> int:
         return (1 << 30) + 40 * parameters(self.network) + min(4 * input_bytes, 8 << 30)
 
     def run(self, context: Context) -> None:
-        texts = pair_paths(context.path(self.corpus), ""), pair_paths(context.path(self.validation), "")
+        corpus, validation = (pair_paths(context.path(text), "") for text in (self.corpus, self.validation))
+        texts = corpus, context.path(self.links) if self.links else None, validation
         vocabulary = Vocabulary.load(context.path(self.vocabulary))
         schedule = Schedule(**json.loads(context.path(self.schedule).read_bytes()))
         training = Training(*texts, vocabulary, schedule, self.network, self.options, self.right_to_left, self.seed)
@@ -126,6 +135,7 @@ class BackTranslate(NetworkStep):
 
     base_megabytes = 2048
     accelerated = long = True
+    gpu_share = SMALL_GPU_SHARE
 
     network: Input
     texts: tuple[Input, ...]

@@ -1,10 +1,11 @@
-"""Marian's decoder, Marian's scorer and CTranslate2 must agree."""
+"""A trainer's decoder, its scorer and CTranslate2 must agree."""
 
 import pytest
 import toy
 
+from smtnmt.model.manifest import read_manifest
+from smtnmt.nmt.backend import find_trainer
 from smtnmt.nmt.ctranslate2 import CTranslate2Backend
-from smtnmt.nmt.marian.backend import MarianBackend
 from smtnmt.nmt.marian.program import failure
 from smtnmt.nmt.runtime import Runtime
 from smtnmt.nmt.vocabulary import SLOTS, Vocabulary
@@ -23,6 +24,11 @@ def open_model(folder):
     return vocabulary, *([vocabulary.encode(line).names for line in side] for side in sides)
 
 
+def open_backend(folder, vocabulary, networks):
+    trainer = find_trainer(read_manifest(folder).recipe.neural.trainer)
+    return trainer.open_backend([folder / network for network in networks], vocabulary, CPU)
+
+
 @pytest.mark.parametrize(
     ("system", "networks"),
     [
@@ -32,29 +38,30 @@ def open_model(folder):
         ("transformer", ["left-to-right-1", "left-to-right-2"]),
     ],
 )
-def test_marians_decoder_and_scorer_agree(neural, system, networks):
-    folder = neural.out / system / "model"
+def test_the_trainers_decoder_and_scorer_agree(either, system, networks):
+    folder = either.out / system / "model"
     vocabulary, sources, _ = open_model(folder)
-    models = [folder / network / "model.npz" for network in networks]
-    lists = MarianBackend(models, vocabulary, CPU).search(sources, 3, 1)
+    lists = open_backend(folder, vocabulary, networks).search(sources, 3, 1)
     pairs = [(source, names) for source, found in zip(sources, lists, strict=True) for names, _ in found]
-    columns = [MarianBackend([model], vocabulary, CPU).score(*zip(*pairs, strict=True)) for model in models]
+    columns = [open_backend(folder, vocabulary, [each]).score(*zip(*pairs, strict=True)) for each in networks]
     means = [sum(scores) / len(scores) for scores in zip(*columns, strict=True)]
     assert len(means) == 36 and [score for found in lists for _, score in found] == pytest.approx(means, abs=1e-3)
 
 
 @pytest.mark.parametrize("network", ["left-to-right-1", "right-to-left-1"])
-def test_ctranslate2_agrees_with_marian(neural, network):
-    folder = neural.out / "transformer" / "model"
+def test_ctranslate2_agrees_with_the_trainer(either, network):
+    folder = either.out / "transformer" / "model"
     vocabulary, sources, targets = open_model(folder)
-    marian = MarianBackend([folder / network / "model.npz"], vocabulary, CPU)
+    original = open_backend(folder, vocabulary, [network])
     fast = CTranslate2Backend(folder / network / "ctranslate2", network.startswith("right"), "float32", CPU)
     scores = fast.score(sources, targets)
-    assert scores == pytest.approx(marian.score(sources, targets), abs=1e-3)
+    assert scores == pytest.approx(original.score(sources, targets), abs=1e-3)
     backwards = fast.score(sources, [target[::-1] for target in targets])
     assert all(wrong < right - 5 for wrong, right in zip(backwards, scores, strict=True))
     best = [found[0] for found in fast.search(sources, 3, 0.6)]
-    assert [score for _, score in best] == pytest.approx(marian.score(sources, [names for names, _ in best]), abs=1e-3)
+    assert [score for _, score in best] == pytest.approx(
+        original.score(sources, [names for names, _ in best]), abs=1e-3
+    )
 
 
 def test_odd_tokens_survive_and_rare_ones_take_slots(tmp_path):

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 import zipfile
+from dataclasses import asdict
 from itertools import pairwise
 
 import psutil
@@ -16,19 +17,21 @@ from smtnmt.engine import Context, File
 from smtnmt.nmt.marian import environment
 from smtnmt.nmt.marian.checkpoints import Checkpoints
 from smtnmt.nmt.options import NeuralOptions
+from smtnmt.nmt.pytorch.storage import read_tensors, write_tensors
+from smtnmt.nmt.pytorch.training import History
 from smtnmt.steps.nmt import BackTranslate
 
 SAVED = ["model.npz", "model.npz.progress.yml", "model.npz.optimizer.npz"]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_training_leaves_no_marian_and_resumes(neural, tmp_path, spawn, stop):
+def test_a_stopped_training_leaves_no_marian_and_resumes(marian, tmp_path, spawn, stop):
     cache = tmp_path / "cache"
     arguments = ["run", RECIPE.with_name("cs-pl-transformer.yaml"), "--size", "smoke", "--only", "transformer"]
-    arguments += ["--data", neural.data, "--cache", cache, "--out", tmp_path / "out", "--set", "training.updates=600"]
+    arguments += ["--data", marian.data, "--cache", cache, "--out", tmp_path / "out", "--set", "training.updates=600"]
     arguments += [
         "--set",
-        "neural={models: 1, right_to_left: 0, back_translation: 0}",
+        "neural={trainer: marian, models: 1, right_to_left: 0, back_translation: 0}",
         "--set",
         "training.least_updates=600",
     ]
@@ -53,6 +56,26 @@ def test_a_stopped_training_leaves_no_marian_and_resumes(neural, tmp_path, spawn
         json.loads((tmp_path / "out" / "results.json").read_bytes())["systems"]["transformer"]["scores"]["toy"]["bleu"]
         > 80
     )
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_pytorch_training_resumes(neural, tmp_path, spawn, stop):
+    cache = tmp_path / "cache"
+    arguments = ["run", RECIPE.with_name("cs-pl-rnn.yaml"), "--size", "smoke", "--only", "rnn", "--data", neural.data]
+    arguments += ["--cache", cache, "--out", tmp_path / "out"]
+    with spawn([*SMTNMT, *arguments], stderr=subprocess.DEVNULL) as driver:
+        while not (saved := list(cache.glob("work/TrainNetwork*/checkpoints/*.safetensors"))):
+            assert driver.poll() is None
+            time.sleep(0.02)
+        children = psutil.Process(driver.pid).children(recursive=True)
+        driver.send_signal(stop)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(children, 5)[1])
+    # A mark in the checkpoint shows that the next run goes on from it.
+    tensors, history = read_tensors(saved[0], History)
+    write_tensors(saved[0], tensors, asdict(history) | {"losses": [[200, 99.0]]})
+    smtnmt(*arguments)
+    rnn = json.loads((tmp_path / "out" / "results.json").read_bytes())["systems"]["rnn"]
+    assert rnn["validation_loss"][0] == [200, 99] and rnn["scores"]["toy"]["bleu"] > 80
 
 
 @pytest.mark.parametrize("written", range(1, 4))
@@ -84,9 +107,9 @@ def test_back_translation_goes_on_after_its_finished_shards(neural, tmp_path, mo
     assert lines_of(tmp_path / "target") == lines_of(text) and len(lines_of(tmp_path / "source")) == 3
 
 
-def test_a_crash_after_the_training_has_finished_loses_nothing(neural, tmp_path):
-    marian = shlex.join(environment.command())
-    script = ["#!/bin/sh", f'[ "$1" = train ] || exec {marian} "$@"']
-    write(tmp_path / "marian", [*script, f'{marian} "$@"', "ulimit -c 0; kill -ABRT $$"]).chmod(0o755)
+def test_a_crash_after_the_training_has_finished_loses_nothing(marian, tmp_path):
+    program = shlex.join(environment.command())
+    script = ["#!/bin/sh", f'[ "$1" = train ] || exec {program} "$@"']
+    write(tmp_path / "marian", [*script, f'{program} "$@"', "ulimit -c 0; kill -ABRT $$"]).chmod(0o755)
     arguments = ["--only", "rnn", "--set", "training.updates=20", "--marian", tmp_path, "--out", tmp_path / "out"]
-    assert "rnn: score toy: done" in neural.again(*arguments).stderr
+    assert "rnn: score toy: done" in marian.again(*arguments).stderr

@@ -1,4 +1,4 @@
-"""Whole systems on the real Marian."""
+"""Whole systems on the real trainers."""
 
 import json
 import shlex
@@ -20,8 +20,15 @@ from smtnmt.text.replace import Replacer
 SOURCES, TARGETS = map(list, zip(*toy.sentence_pairs(20, "new"), strict=True))
 
 
-@pytest.mark.parametrize("name", ["rnn", "transformer", "phoneme", "phoneme-reranked", "pbsmt-reranked"])
-def test_the_system_learns_and_its_moved_folder_translates_alike(neural, name, tmp_path):
+@pytest.mark.parametrize(
+    ("fixture", "name"),
+    [
+        *(("neural", name) for name in ("rnn", "transformer", "phoneme", "phoneme-reranked", "pbsmt-reranked")),
+        *(("marian", name) for name in ("rnn", "transformer")),
+    ],
+)
+def test_the_system_learns_and_its_moved_folder_translates_alike(request, fixture, name, tmp_path):
+    neural = request.getfixturevalue(fixture)
     assert neural.systems[name]["scores"]["toy"]["bleu"] > (40 if "phoneme" in name else 90)  # It has four tasks.
     model = load(shutil.copytree(neural.out / name / "model", tmp_path / "moved"))
     assert model.translate(lines_of(neural.folder / "test.cs")) == lines_of(neural.out / name / "toy.pl")
@@ -54,8 +61,12 @@ def test_paths_are_pooled_by_their_scores_summed_over_the_hops():
     ]
 
 
-@pytest.mark.parametrize("name", ["rnn", "transformer", "transformer/single", "phoneme"])
-def test_no_line_is_dropped_or_cut_short(neural, name):
+@pytest.mark.parametrize(
+    ("fixture", "name"),
+    [*(("neural", name) for name in ("rnn", "transformer", "transformer/single", "phoneme")), ("marian", "rnn")],
+)
+def test_no_line_is_dropped_or_cut_short(request, fixture, name):
+    neural = request.getfixturevalue(fixture)
     long = ", ".join(source[:-1].lower() for source, _ in toy.sentence_pairs(200, 1))
     lines = [SOURCES[0], "", long, " ".join(f"x{number}" for number in range(40)), "null ~ <2pl> </s> |||", SOURCES[1]]
     output = smtnmt("translate", neural.out / name / "model", text="\n".join(lines)).stdout.split("\n")
@@ -63,38 +74,38 @@ def test_no_line_is_dropped_or_cut_short(neural, name):
     assert len(output[2]) > 100 and "@@" not in "".join(output)
 
 
-def test_the_network_learns_to_carry_unknown_numbers_over(neural):
-    model = load(neural.out / "transformer" / "single" / "model", precision="int8")
+def test_the_network_learns_to_carry_unknown_numbers_over(either):
+    model = load(either.out / "transformer" / "single" / "model", precision="int8")
     translations = model.translate(f"{source[:-1]} 98765." for source in SOURCES)
     assert sum(line.endswith(" 98765.") for line in translations) > len(SOURCES) / 2
 
 
-def test_marian_stays_loaded_between_calls_and_ends_with_its_model(neural):
+def test_marian_stays_loaded_between_calls_and_ends_with_its_model(marian):
     before = set(psutil.Process().children())
-    model = load(neural.out / "rnn" / "model")
+    model = load(marian.out / "rnn" / "model")
     singly = [model.translate([source])[0] for source in SOURCES[:3]]
-    [marian] = set(psutil.Process().children()) - before
-    assert model.translate(SOURCES)[:3] == singly and set(psutil.Process().children()) - before == {marian}
+    [decoder] = set(psutil.Process().children()) - before
+    assert model.translate(SOURCES)[:3] == singly and set(psutil.Process().children()) - before == {decoder}
     del model
-    assert not marian.is_running()
+    assert not decoder.is_running()
 
 
-def test_a_users_own_marian_is_used_and_missing_text_is_announced(neural, tmp_path):
+def test_a_users_own_marian_is_used_and_missing_text_is_announced(marian, tmp_path):
     script = ["#!/bin/sh", f'echo "$1" >>"{tmp_path}/calls"', f'exec {shlex.join(environment.command())} "$@"']
     write(tmp_path / "marian", script).chmod(0o755)
-    data = write(neural.folder / "parallel.yaml", [line for line in lines_of(neural.data) if "mono" not in line])
+    data = write(marian.folder / "parallel.yaml", [line for line in lines_of(marian.data) if "mono" not in line])
     settings = ["--set", "neural={models: 1, right_to_left: 0}", "--set", "training.updates=20"]
-    done = neural.again(
+    done = marian.again(
         "--only", "transformer", "--marian", tmp_path, "--data", data, *settings, "--out", tmp_path / "out"
     )
     assert lines_of(tmp_path / "calls") == ["train", "score"] and "back-translation is skipped" in done.stderr
 
 
-def test_a_prenorm_model_never_reaches_marians_decoder(neural, tmp_path):
+def test_a_prenorm_model_never_reaches_marians_decoder(marian, tmp_path):
     prenorm = "training.marian={transformer-preprocess: n, transformer-postprocess: da, transformer-postprocess-top: n}"
     arguments = ["--only", "transformer", "--set", f"systems.transformer.{prenorm}", "--out", tmp_path]
-    assert "pre-norm" in neural.again(*arguments, code=2).stderr
-    neural.again(*arguments, "--set", "neural={models: 1, right_to_left: 0, back_translation: 0}")
+    assert "pre-norm" in marian.again(*arguments, code=2).stderr
+    marian.again(*arguments, "--set", "neural={models: 1, right_to_left: 0, back_translation: 0}")
     assert json.loads((tmp_path / "results.json").read_bytes())["systems"]["transformer"]["scores"]["toy"]["bleu"] > 80
 
 
@@ -103,7 +114,6 @@ def test_a_prenorm_model_never_reaches_marians_decoder(neural, tmp_path):
     [
         ("training.marian.valid-script-path=run.sh", "names a file or a script"),
         ("training.marian.task=touch x|", "names a file or a script"),
-        ("training.marian.no-such-option=1", "no-such-option"),
         ("training.learning_rate=1e30", "Lower training.learning_rate"),
         ("training.warmup=4000", "inside its warm-up"),
         ("systems.rnn.rerank.systems=[rnn]", "in a circle"),
@@ -112,6 +122,18 @@ def test_a_prenorm_model_never_reaches_marians_decoder(neural, tmp_path):
 )
 def test_a_faulty_setting_gives_one_message(neural, setting, expected, tmp_path):
     message = neural.again("--only", "rnn", "--set", setting, "--out", tmp_path, code=2).stderr
+    assert expected in message.partition("Error: ")[2] and "Traceback" not in message
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("training.marian.no-such-option=1", "no-such-option"),
+        ("training.learning_rate=1e30", "Lower training.learning_rate"),
+    ],
+)
+def test_a_failure_of_marian_gives_one_message(marian, setting, expected, tmp_path):
+    message = marian.again("--only", "rnn", "--set", setting, "--out", tmp_path, code=2).stderr
     assert expected in message.partition("Error: ")[2] and "Traceback" not in message
 
 

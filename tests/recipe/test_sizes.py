@@ -24,6 +24,26 @@ def test_a_size_holds_for_a_users_own_recipe_unless_that_says_otherwise(tmp_path
     assert mine.training == options_of(RECIPE.with_name("cs-pl-transformer.yaml"), size, "transformer").training
 
 
+@pytest.mark.parametrize(
+    ("size", "settings", "own_marian", "trainer"),
+    [
+        ("smoke", [], False, "pytorch"),
+        ("cpu", [], False, "pytorch"),
+        ("paper", [], False, "marian"),
+        ("cpu", [], True, "marian"),
+        ("cpu", ["training.marian.clip-norm=5"], False, "marian"),
+        ("cpu", ["neural.trainer=marian"], False, "marian"),
+        ("cpu", ["neural.trainer=pytorch"], True, "pytorch"),
+        ("paper", ["neural.trainer=pytorch"], False, "pytorch"),
+    ],
+)
+def test_the_trainer_is_chosen_and_gets_its_own_presets(size, settings, own_marian, trainer):
+    recipe = RECIPE.with_name("cs-pl-transformer.yaml")
+    options = load_recipe(recipe, [*settings, "training.epochs=7"], size, own_marian)[1]["transformer"].options
+    assert (options.neural.trainer, options.training.epochs) == (trainer, 7)
+    assert size != "cpu" or (options.training.updates == 38_000) == (trainer == "marian")
+
+
 @pytest.mark.parametrize("tokens", [50_000, 400_000, 639_000, 3_000_000])
 def test_every_point_of_the_papers_curves_outlasts_its_warm_up(tokens):
     training = options_of(RECIPE.with_name("romance-curves.yaml"), "paper", "transformer").training

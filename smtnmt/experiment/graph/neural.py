@@ -16,17 +16,20 @@ from smtnmt.model import manifest
 from smtnmt.model.options import SystemOptions
 from smtnmt.nmt.backend import find_trainer
 from smtnmt.nmt.options import NetworkOptions, NeuralOptions
+from smtnmt.smt.options import AlignOptions
 from smtnmt.steps.data import Parallel
 from smtnmt.steps.nmt import BackTranslate, ConvertNetwork, Encode, LearnVocabulary, PlanTraining, TrainNetwork
+from smtnmt.steps.smt import Align
 from smtnmt.text.espeak import transcribe
 
 _SEEDS_OF_A_SYSTEM = 100
+_OF_NAMES = AlignOptions(model="hmm", stem_length=10, spelling_prior=0)  # Encoded tokens have no stems and no spelling.
 
 
 def checks(options: SystemOptions, tools: Tools, tmp: Path, spoken: Iterable[str]) -> list[Check]:
     """What a neural system needs installed."""
     found: list[Check] = [partial(require, "ctranslate2", "A neural system")]
-    if not tools.own_build:
+    if not (tools.own_build and options.neural.trainer == "marian"):
         found.append(find_trainer(options.neural.trainer).require)
     return found + [partial(transcribe, [], language) for language in sorted(spoken) if options.phonemes.enabled]
 
@@ -46,6 +49,11 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
     def encoded(what: str, *corpora: Parallel) -> Output:
         return Encode(label=f"{name}: encode {what}", vocabulary=vocabulary, corpora=corpora).output()
 
+    def aligned(what: str, corpus: Output) -> Output:
+        return Align(label=f"{name}: align for {what}", corpus=Parallel.of(corpus.step), options=_OF_NAMES).output(
+            "links"
+        )
+
     def trained(
         what: str, texts: tuple[Output, Output], network: NetworkOptions, member: int, backwards: bool = False
     ) -> tuple[Output, Output]:
@@ -55,6 +63,7 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
         training = TrainNetwork(
             label=f"{name}: train {what}",
             corpus=corpus,
+            links=aligned(what, corpus) if options.training.guided_alignment else None,
             schedule=plan.output("schedule.json"),
             validation=validation,
             network=network,

@@ -8,12 +8,11 @@ import subprocess
 import zipfile
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from smtnmt.base.errors import TrainingError
-from smtnmt.base.programs import exit_on_signal
+from smtnmt.base.programs import supervised
 from smtnmt.base.progress import Progress
 from smtnmt.nmt.backend import Training
 from smtnmt.nmt.marian.checkpoints import BEST, MODEL, Checkpoints
@@ -53,7 +52,7 @@ def train(
     }
     log: deque[str] = deque(maxlen=300)
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with _supervised(start(replace(runtime, threads=threads), "train", options, tmp, **streams)) as marian:
+    with supervised(start(replace(runtime, threads=threads), "train", options, tmp, **streams)) as marian:
         for update, note in _follow(marian, log):
             saved.keep()
             progress(min(1, update / schedule.updates), note)
@@ -89,22 +88,3 @@ def _follow(marian: subprocess.Popen[str], log: deque[str]) -> Iterator[tuple[in
         elif found := _UPDATE.search(line):
             epoch, update, loss, speed = found.groups()
             yield int(update), f"epoch {epoch}, loss {_finite(loss):.3f}{validation}, {float(speed):,.0f} words/s"
-
-
-@contextmanager
-def _supervised(marian: subprocess.Popen[str]) -> Iterator[subprocess.Popen[str]]:
-    """Watches over Marian. If this process is told to end, Marian first saves; after other faults it is killed."""
-    previous = signal.signal(signal.SIGTERM, exit_on_signal)
-    try:
-        with marian:
-            try:
-                yield marian
-            except SystemExit, KeyboardInterrupt:
-                marian.terminate()
-                marian.communicate()
-                raise
-            except BaseException:
-                marian.kill()
-                raise
-    finally:
-        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,124 @@
+"""The transformer (Vaswani et al. 2017), normalised before each layer (Xiong et al. 2020) and without biases."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from smtnmt.nmt.pytorch.batches import Batch
+from smtnmt.nmt.pytorch.network import (
+    Dropout,
+    Network,
+    attend,
+    attention_weights,
+    join_heads,
+    linear,
+    same_pair,
+    split_heads,
+)
+from smtnmt.nmt.pytorch.plan import Architecture
+
+EPSILON = 1e-5  # Of layer normalisation.
+
+
+def position_encodings(positions: Tensor, width: int) -> Tensor:
+    """The sines and then the cosines of each position."""
+    frequencies = (torch.arange(width // 2, device=positions.device) * (-2 / width * math.log(10_000))).exp()
+    angles = positions[..., None] * frequencies
+    return torch.cat([angles.sin(), angles.cos()], -1)
+
+
+def _normalised(states: Tensor) -> Tensor:
+    """Layer normalisation without a gain, which the next matrix can learn as well."""
+    return nn.functional.layer_norm(states, states.shape[-1:], eps=EPSILON)
+
+
+class Layer(nn.Module):
+    """A layer of the encoder or, with attention to the source, of the decoder. Each method adds one block's output."""
+
+    def __init__(self, architecture: Architecture, dropout: Dropout, in_decoder: bool) -> None:
+        super().__init__()
+        width, self._heads, self._dropout = architecture.width, architecture.heads, dropout
+        self.self_input, self.self_output = linear(width, 3 * width), linear(width, width, zero=True)
+        if in_decoder:
+            self.source_query, self.source_input = linear(width, width), linear(width, 2 * width)
+            self.source_output = linear(width, width, zero=True)
+        self.expand, self.contract = linear(width, architecture.hidden), linear(architecture.hidden, width, zero=True)
+
+    def attend_to_self(self, states: Tensor, mask: Tensor | None, past: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
+        """Also returns the keys and values, after any of the `past`."""
+        queries, *remembered = split_heads(self.self_input(_normalised(states)), 3, self._heads)
+        if past:
+            remembered = [torch.cat(both, 2) for both in zip(past, remembered, strict=True)]
+        keys, values = remembered
+        return states + self._dropout(self.self_output(attend(queries, keys, values, mask))), remembered
+
+    def remember(self, encoded: Tensor) -> list[Tensor]:
+        """The source's keys and values."""
+        return split_heads(self.source_input(encoded), 2, self._heads)
+
+    def attend_to_source(self, states: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Also returns the attention's weights."""
+        [queries] = split_heads(self.source_query(_normalised(states)), 1, self._heads)
+        weights = attention_weights(queries, keys, mask)
+        return states + self._dropout(self.source_output(join_heads(weights @ values))), weights
+
+    def feed_forward(self, states: Tensor) -> Tensor:
+        output: Tensor = self._dropout(self.contract(self.expand(_normalised(states)).relu()))
+        return states + output
+
+
+class Transformer(Network):
+    """A `Network` of attention alone."""
+
+    packed = True
+
+    def __init__(self, architecture: Architecture, dropout: float) -> None:
+        super().__init__(architecture, dropout)
+        self.encoder = [Layer(architecture, self.dropout, False) for _ in range(architecture.layers)]
+        self.decoder = [Layer(architecture, self.dropout, True) for _ in range(architecture.layers)]
+        self.layers = nn.ModuleList(self.encoder + self.decoder)
+        self.encoder_norm, self.decoder_norm = (nn.LayerNorm(architecture.width, EPSILON) for _ in range(2))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        encoded = self._encode(batch.source, batch.source_position, same_pair(batch.source_pair, batch.source_pair))
+        self_mask = self.mask(same_pair(batch.target_pair, batch.target_pair).tril())
+        source_mask = self.mask(same_pair(batch.target_pair, batch.source_pair))
+        states, attention = self._input(batch.previous, batch.target_position), []
+        for layer in self.decoder:
+            states, _ = layer.attend_to_self(states, self_mask, [])
+            keys, values = layer.remember(encoded)
+            states, weights = layer.attend_to_source(states, keys, values, source_mask)
+            states = layer.feed_forward(states)
+            attention.append(weights)
+        return self.decoder_norm(states), attention[-1]
+
+    def start(self, source: Tensor, present: Tensor) -> list[Tensor]:
+        encoded = self._encode(source, torch.arange(source.shape[1], device=source.device), present[:, None])
+        return [*(part for layer in self.decoder for part in layer.remember(encoded)), self.mask(present[:, None])]
+
+    def step(
+        self, previous: Tensor, position: int, memory: list[Tensor], past: list[Tensor]
+    ) -> tuple[Tensor, list[Tensor]]:
+        states, cache = self._input(previous, previous.new_full((), position)), []
+        for number, layer in enumerate(self.decoder):
+            own = slice(2 * number, 2 * number + 2)
+            attended, remembered = layer.attend_to_self(states.flatten(0, 1)[:, None], None, past[own])
+            # A sentence's hypotheses are its queries here, so that they share one copy of its memory.
+            keys, values = memory[own]
+            states, _ = layer.attend_to_source(attended.view_as(states), keys, values, memory[-1])
+            states = layer.feed_forward(states)
+            cache += remembered
+        return self.decoder_norm(states), cache
+
+    def _input(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        embedded = self.embed(tokens)
+        states: Tensor = self.dropout(embedded + position_encodings(positions, self.architecture.width).to(embedded))
+        return states
+
+    def _encode(self, source: Tensor, positions: Tensor, allowed: Tensor) -> Tensor:
+        states, mask = self._input(source, positions), self.mask(allowed)
+        for layer in self.encoder:
+            states = layer.feed_forward(layer.attend_to_self(states, mask, [])[0])
+        encoded: Tensor = self.encoder_norm(states)
+        return encoded
