@@ -15,22 +15,22 @@ sizes:
       plateau: 1
       patience: 10
     neural: {trainer: marian, bpe_merges: 36000, min_count: 3, beam: 12}
-  cpu:  # One network takes minutes on two cores, however large the corpus.
-    network: {layers: 2, width: 128, hidden: 384, heads: 4, dropout: 0}
+  cpu:  # One network takes under an hour of one core, however large the corpus.
+    network: {layers: 2, width: 160, hidden: 448, heads: 4, dropout: 0}
     training:
       epochs: 50
-      updates: 3000
+      updates: 3300
       batch_tokens: 2048
       learning_rate: 0.008
       warmup: 0.03
       plateau: 100
       cooldown: 0.8
-      weight_decay: 0.05
+      weight_decay: 0.1
       guided_alignment: 0.3
       averaging: false
       patience: 0
     # A network this small leaves words out, so its search favours longer translations.
-    neural: {trainer: pytorch, bpe_merges: 2000, min_count: 5, beam: 5, beam_patience: 2, length_power: 1.5}
+    neural: {trainer: pytorch, bpe_merges: 3000, min_count: 5, beam: 5, beam_patience: 2, length_power: 1.5}
   smoke:  # Runs every step in minutes, and learns next to nothing.
     network: {layers: 1, width: 32, hidden: 64, heads: 2, dropout: 0}
     training:

@@ -23,7 +23,7 @@ from smtnmt.nmt.runtime import Runtime
 from smtnmt.nmt.vocabulary import Vocabulary
 
 LIBRARIES = ("torch",)
-CPU_RATES = {"transformer": 2.5e10, "rnn": 2e10}
+CPU_RATES = {"transformer": 1.2e10, "rnn": 8e9}
 SHARES_A_GPU = True
 
 # Otherwise glibc hands large tensors back after each update, and the next one pays for them in page faults.

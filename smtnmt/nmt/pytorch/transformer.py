@@ -79,6 +79,19 @@ class Transformer(Network):
         self.decoder = [Layer(architecture, self.dropout, True) for _ in range(architecture.layers)]
         self.layers = nn.ModuleList(self.encoder + self.decoder)
         self.encoder_norm, self.decoder_norm = (nn.LayerNorm(architecture.width, EPSILON) for _ in range(2))
+        self._start_by_copying()
+
+    @torch.no_grad()
+    def _start_by_copying(self) -> None:
+        """Makes the untrained network predict the source token that it attends to, which suits related languages.
+
+        With tied embeddings it would predict its own last token. Alternating signs in the last gain cancel that, and
+        the last layer passes the source on with the same signs, so that they cancel each other.
+        """
+        width, last = self.architecture.width, self.decoder[-1]
+        self.decoder_norm.weight[::2] = -1
+        last.source_input.weight[width:] = torch.eye(width)
+        last.source_output.weight.copy_(self.decoder_norm.weight.diag())
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         encoded = self._encode(batch.source, batch.source_position, same_pair(batch.source_pair, batch.source_pair))
