@@ -17,4 +17,4 @@ sizes:
     systems:
       rnn:
         network: {hidden: 192}
-        training: {updates: 9000, batch_tokens: 400}  # Marian's attention is slow on a CPU.
+        training: {updates: 2500}

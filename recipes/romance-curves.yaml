@@ -8,10 +8,8 @@ systems:
 
 training:
   epochs: 50
+  updates: 1000000  # So that the epochs alone end a training, whatever its share of the data.
   label_smoothing: 0.1  # Ours: the paper gives no value.
-  weight_decay: 0.0001
-  plateau: 1
-  cooldown: 0
   averaging: false
   patience: 0
 neural:
@@ -22,12 +20,17 @@ neural:
 sizes:
   paper:
     network: {layers: 6, width: 256, hidden: 1024, heads: 4, dropout: 0.3}
-    # `least_updates` is ours: 50 epochs of a fifth of IWSLT'14 would end before the warm-up does.
-    training: {updates: 1000000, batch_tokens: 8000, least_updates: 4500, learning_rate: 0.0005, warmup: 4000}
+    training:
+      batch_tokens: 8000
+      least_updates: 4500  # Ours: 50 epochs of a fifth of IWSLT'14 would end before the warm-up does.
+      learning_rate: 0.0005
+      warmup: 4000
+      plateau: 1
+      weight_decay: 0.0001
     neural: {bpe_merges: 10000, min_count: 3}  # Ours: the paper names no vocabulary.
   cpu:
-    network: {layers: 2, width: 128, hidden: 512, heads: 4, dropout: 0.1}
-    training: {updates: 38000, batch_tokens: 600, least_updates: 4000, learning_rate: 0.002, warmup: 0.1}
+    network: {width: 128, hidden: 384, dropout: 0.05}
+    training: {epochs: 12, least_updates: 1000}
     neural: {bpe_merges: 2000, min_count: 3}
   smoke:  # Runs every step, and learns next to nothing.
     network: {layers: 1, width: 16, hidden: 32, heads: 1, dropout: 0}

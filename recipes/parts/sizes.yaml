@@ -40,6 +40,7 @@ sizes:
       least_updates: 400
       learning_rate: 0.01
       warmup: 0.1
+      guided_alignment: 0.3
     neural: {trainer: pytorch, bpe_merges: 500, min_count: 20, beam: 2}
     tuning: {rounds: 1, nbest: 20, restarts: 2}
     search: {stack_size: 10}

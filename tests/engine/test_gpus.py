@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 import pytest
 from command import smtnmt, write
@@ -45,6 +46,30 @@ def test_a_training_gets_one_gpu_or_as_many_as_were_asked_for(tmp_path, monkeypa
     outputs = [Occupy(number=number, folder=str(tmp_path)).output("gpus") for number in range(steps)]
     results = run_steps(outputs, Store(tmp_path / "cache"), Resources.resolve(4, 1 << 32, tmp_path, asked))
     assert {results.path(output).read_text() for output in outputs} == expected
+
+
+class Meet(Step):
+    """Needs half a GPU, and waits until four such steps run."""
+
+    accelerated = long = True
+    gpu_share = 0.5
+
+    number: int
+    folder: str
+
+    def run(self, context):
+        Path(self.folder, f"met-{self.number}").touch()
+        while len(list(Path(self.folder).glob("met-*"))) < 4:
+            time.sleep(0.01)
+        (context.out / "gpus").write_text(os.environ[gpus.VISIBLE])
+
+
+@pytest.mark.timeout(60)
+def test_small_trainings_share_the_gpus_evenly(tmp_path, monkeypatch):
+    monkeypatch.setenv(gpus.VISIBLE, "0,1")
+    outputs = [Meet(number=number, folder=str(tmp_path)).output("gpus") for number in range(4)]
+    results = run_steps(outputs, Store(tmp_path / "cache"), Resources.resolve(8, 1 << 32, tmp_path, 2))
+    assert [results.path(output).read_text() for output in outputs] == ["0", "1", "0", "1"]
 
 
 def test_more_gpus_than_there_are_is_refused(tmp_path):

@@ -16,7 +16,7 @@ def options_of(recipe, size, system):
     return load_recipe(recipe, size=size)[1][system].options
 
 
-@pytest.mark.parametrize(("size", "width"), [("smoke", 32), ("cpu", 128), ("paper", 512)])
+@pytest.mark.parametrize(("size", "width"), [("smoke", 32), ("cpu", 160), ("paper", 512)])
 def test_a_size_holds_for_a_users_own_recipe_unless_that_says_otherwise(tmp_path, size, width):
     recipe = write(tmp_path / "mine.yaml", ["systems: {mine: {translator: neural, network: {layers: 3}}}"])
     mine = options_of(recipe, size, "mine")

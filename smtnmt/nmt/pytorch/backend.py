@@ -27,7 +27,7 @@ class PyTorchBackend:
         self._names = vocabulary.names()
         self._ids = {name: number for number, name in enumerate(self._names)}
         self._device = f"cuda:{runtime.gpus[0]}" if runtime.gpus else "cpu"
-        self._threads, self._batch_tokens = (1, 32_768) if runtime.gpus else (runtime.threads, 4096)
+        self._threads, self._batch_tokens = (1, 8192) if runtime.gpus else (runtime.threads, 4096)
         self.networks = self._map(self._load, files)
         self._right_to_left = self.networks[0].architecture.right_to_left
 

@@ -1,6 +1,6 @@
 """Batches of a few fixed shapes, whose rows are packed with several sentences each (Krell et al. 2021).
 
-Little is padding, so little work is wasted. And since shapes repeat, so do a CPU's kernels and a GPU's graphs.
+Little is padding, so little work is wasted. And since shapes repeat, so do the kernels, and memory stays flat.
 """
 
 from bisect import bisect_right
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
 from torch import Tensor
 
 from smtnmt.nmt.pytorch.corpus import END, NO_LINK, Corpus
@@ -29,6 +29,11 @@ class Batch(NamedTuple):
     target_position: Tensor
     previous: Tensor  # The target token before.
     link: Tensor  # The column of the source token that a target token is aligned to, or `NO_LINK`.
+
+    @property
+    def present(self) -> Tensor:
+        """Which target tokens are no padding."""
+        return self.target_pair != PADDING
 
 
 class Layout(NamedTuple):
@@ -81,8 +86,8 @@ def _rows(corpus: Corpus, packed: bool, random: np.random.Generator) -> Iterator
         yield length, row
 
 
-def fill(corpus: Corpus, layout: Layout) -> NDArray[np.int64]:
-    """The fields of a `Batch` as one array, which goes to a GPU in one copy."""
+def as_batch(corpus: Corpus, layout: Layout, device: torch.device) -> Batch:
+    """Fills a layout with its pairs' tokens."""
     pairs = np.array([pair for row in layout.rows for pair in row])
     counts = np.array([len(row) for row in layout.rows])
     rows, firsts = np.repeat(np.arange(len(counts)), counts), np.repeat(np.cumsum(counts) - counts, counts)
@@ -108,4 +113,4 @@ def fill(corpus: Corpus, layout: Layout) -> NDArray[np.int64]:
     links = corpus.links[origin]
     fields["link"].fill(NO_LINK)
     fields["link"][cells] = np.where(links == NO_LINK, NO_LINK, source_columns[owner] + links)
-    return np.stack(list(fields.values()))
+    return Batch(*torch.from_numpy(np.stack(list(fields.values()))).to(device))  # One copy to a GPU, for all fields.

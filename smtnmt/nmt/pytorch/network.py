@@ -74,7 +74,7 @@ class Dropout(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         if not (self.training and self.rate):
             return states
-        if states.is_cuda:
+        if not states.is_cpu:
             return nn.functional.dropout(states, self.rate)
         size = states.numel()
         if len(self._stock) < size + _MASK_STOCK:
@@ -111,6 +111,6 @@ def attention_weights(queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
 def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
     """Scaled dot-product attention, with the heads joined."""
     # For short rows, the gradient of PyTorch's own takes five times as long on a CPU.
-    if mask is not None and queries.requires_grad and not queries.is_cuda:
+    if mask is not None and queries.requires_grad and queries.is_cpu:
         return join_heads(attention_weights(queries, keys, mask) @ values)
     return join_heads(nn.functional.scaled_dot_product_attention(queries, keys, values, mask))

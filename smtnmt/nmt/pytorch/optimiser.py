@@ -48,18 +48,21 @@ class _Group:
         self.momentum = torch.zeros_like(self.weights)
         self.variance = None if muon else torch.zeros_like(self.weights)
 
-    def direction(self, gradients: Tensor, update: Tensor) -> tuple[Tensor, Tensor | float]:
-        """Takes in the gradients of an update, and returns the step against them and its scale."""
+    @property
+    def result(self) -> Tensor:
+        return self.weights if self.average is None else self.average
+
+    def direction(self, gradients: Tensor, update: int) -> tuple[Tensor, float]:
+        """Takes in the gradients of an update, and returns the direction of the step and its scale."""
         exact = gradients.float()
         if self.variance is None:
             self.momentum.lerp_(exact, 1 - _MOMENTUM)
             ahead = exact.lerp_(self.momentum, _MOMENTUM).to(gradients.dtype)  # Nesterov's momentum.
-            return orthogonalised(ahead), _ADAMS_STEP * max(gradients.shape[1:]) ** 0.5
+            return orthogonalised(ahead), _ADAMS_STEP * math.sqrt(max(gradients.shape[1:]))
         first, second = _BETAS
         self.momentum.lerp_(exact, 1 - first)
         self.variance.lerp_(exact.square_(), 1 - second)
-        first_share, second_share = (-(update * math.log(beta)).expm1() for beta in _BETAS)
-        return self.momentum / self.variance.sqrt().add_(_EPSILON), second_share.sqrt() / first_share
+        return self.momentum / self.variance.sqrt().add_(_EPSILON), math.sqrt(1 - second**update) / (1 - first**update)
 
     def show(self, stack: Tensor) -> None:
         """Copies weights into the network."""
@@ -67,43 +70,37 @@ class _Group:
 
 
 class Optimiser:
-    """Updates a network, of whose weights it keeps the float32 originals. All its state is on the network's device."""
+    """Updates a network, of whose weights it keeps the float32 originals."""
 
     def __init__(self, network: nn.Module, regime: Regime) -> None:
         alike: dict[tuple[torch.Size, bool], dict[str, nn.Parameter]] = defaultdict(dict)
         for name, parameter in network.named_parameters():
             alike[parameter.shape, parameter.ndim == 2 and "embeddings" not in name][name] = parameter
         self._groups = [_Group(members, muon, regime.averaging) for (_, muon), members in alike.items()]
-        device, self._regime = self._groups[0].weights.device, regime
-        self._rates = torch.tensor([regime.rate(update + 1) for update in range(regime.updates)], device=device)
-        self._updates = torch.zeros(1, dtype=torch.int64, device=device)
+        self._regime = regime
 
     @torch.no_grad()
-    def step(self, gradients: Mapping[str, Tensor]) -> None:
-        rate = self._rates[self._updates]
-        update = self._updates.add_(1)
+    def step(self, gradients: Mapping[str, Tensor], update: int) -> None:
+        """Makes one update, counted from 1, from the gradients by name."""
+        regime, rate = self._regime, self._regime.rate(update)
         for group in self._groups:
             direction, scale = group.direction(torch.stack([gradients[name] for name in group.parameters]), update)
-            if self._regime.weight_decay:
-                group.weights.mul_(1 - rate * self._regime.weight_decay)
-            group.weights.addcmul_(direction, rate * scale, value=-1)
+            group.weights.mul_(1 - rate * regime.weight_decay).sub_(direction, alpha=rate * scale)
             group.show(group.weights)
             if group.average is not None:
-                group.average.lerp_(group.weights, 1 / update.clamp(max=max(2, _AVERAGED_SHARE * self._regime.updates)))
+                group.average.lerp_(group.weights, 1 / min(update, max(2, _AVERAGED_SHARE * regime.updates)))
 
     def result(self) -> dict[str, Tensor]:
         """The weights that would be kept if the training ended now, by name."""
         return {
             name: weights.to("cpu", copy=True)
             for group in self._groups
-            for name, weights in zip(
-                group.parameters, group.weights if group.average is None else group.average, strict=True
-            )
+            for name, weights in zip(group.parameters, group.result, strict=True)
         }
 
     def state(self) -> dict[str, Tensor]:
         """All that a checkpoint must hold. These are the tensors themselves, and not copies."""
-        return {"updates": self._updates} | {
+        return {
             f"{number}.{name}": tensor
             for number, group in enumerate(self._groups)
             for name, tensor in vars(group).items()

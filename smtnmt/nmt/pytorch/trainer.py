@@ -56,7 +56,7 @@ def train(
         right_to_left=training.right_to_left,
         **network.model_dump(exclude={"dropout"}),
     )
-    fitted = {name: getattr(schedule, name) for name in ("batch_tokens", "updates", "warmup", "validation")}
+    fitted = {name: getattr(schedule, name) for name in ("batch_tokens", "warmup", "validation")}
     given = training.options.model_dump(exclude={"marian", "least_updates"})
     job = {
         "architecture": asdict(architecture),
@@ -122,7 +122,7 @@ def open_backend(folders: Sequence[Path], vocabulary: Vocabulary, runtime: Runti
 
 
 def convert(folder: Path, vocabulary: Vocabulary, sample: FilePair, runtime: Runtime, tmp: Path) -> None:
-    """Adds a transformer's conversion, which must score the sample as PyTorch does."""
+    """Adds a transformer's conversion, if it scores the sample as PyTorch does."""
     from smtnmt.nmt.pytorch import conversion
     from smtnmt.nmt.pytorch.backend import PyTorchBackend
     from smtnmt.nmt.pytorch.transformer import Transformer

@@ -10,20 +10,31 @@ import numpy as np
 import torch
 
 from smtnmt.base.durable import replace_durably
-from smtnmt.nmt.pytorch.batches import Layout, fill, lay_out
+from smtnmt.nmt.pytorch.batches import Layout, as_batch, lay_out
 from smtnmt.nmt.pytorch.corpus import Corpus
-from smtnmt.nmt.pytorch.learner import Learner
+from smtnmt.nmt.pytorch.loss import gradients
+from smtnmt.nmt.pytorch.optimiser import Optimiser
 from smtnmt.nmt.pytorch.plan import Architecture, Regime
 from smtnmt.nmt.pytorch.search import score
 from smtnmt.nmt.pytorch.storage import NETWORKS, read_tensors, save_network, write_tensors
 
 _SECONDS_BETWEEN_REPORTS = 1
 _SECONDS_BETWEEN_CHECKPOINTS = 120
+_LEAST_VALIDATION_BATCH = 2048
 _BEST = "best."  # In a checkpoint, before the names of the best weights so far.
 
 
 class Diverged(Exception):
     """The loss is no longer a number."""
+
+
+def faster_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it. Elsewhere it would be emulated, more slowly than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
 
 
 @dataclass
@@ -60,13 +71,16 @@ class TrainingRun:
         self._packed = kind.packed
         self._regime = replace(regime, updates=min(regime.updates, regime.epochs * len(self._epoch(0))))
         torch.manual_seed(regime.seed)
-        self._learner = Learner(kind(architecture, regime.dropout), self._regime, device)
-        self._validated = kind(architecture, 0).to(self._learner.network.embeddings).eval()
+        self._device, precision = device, faster_precision(device)
+        self._network = kind(architecture, regime.dropout).to(device, precision)
+        self._validated = kind(architecture, 0).to(device, precision).eval()
+        self._optimiser = Optimiser(self._network, self._regime)
+        self._recent = torch.zeros(2, device=device)  # The cross-entropy and the tokens since the last report.
         self._best: dict[str, torch.Tensor] = {}
         self.history = History()
         if checkpoint.exists():
             state, self.history = read_tensors(checkpoint, History)
-            self._learner.optimiser.restore(state)
+            self._optimiser.restore(state)
             self._best = {name.removeprefix(_BEST): each for name, each in state.items() if name.startswith(_BEST)}
             torch.set_rng_state(state["random"])
 
@@ -75,9 +89,7 @@ class TrainingRun:
         history, regime = self.history, self._regime
         reported, saved = time.monotonic(), -math.inf
         for layout in self._remaining_batches():
-            self._learner.learn(fill(self._corpus, layout))
-            history.update += 1
-            history.batch += 1
+            self._update(layout)
             if (now := time.monotonic()) > reported + _SECONDS_BETWEEN_REPORTS:
                 report(history.update / regime.updates, self._note(reported))
                 reported = time.monotonic()
@@ -105,23 +117,32 @@ class TrainingRun:
                 yield layout
             history.epoch, history.batch = history.epoch + 1, 0
 
+    def _update(self, layout: Layout) -> None:
+        self.history.update += 1
+        self.history.batch += 1
+        batch = as_batch(self._corpus, layout, self._device)
+        found, losses = gradients(self._network, batch, self._regime)
+        self._optimiser.step(found, self.history.update)
+        self._recent += torch.stack([losses.sum(), batch.present.sum()])
+
     def _note(self, since: float) -> str:
-        loss, tokens = self._learner.take_loss()
+        loss, tokens = self._recent.tolist()
+        self._recent.zero_()
         validation = f", validation {self.history.losses[-1][1]:.3f}" if self.history.losses else ""
         speed = tokens / (time.monotonic() - since)
-        return f"epoch {self.history.epoch + 1}, loss {_finite(loss):.3f}{validation}, {speed:,.0f} tokens/s"
+        return f"epoch {self.history.epoch + 1}, loss {_finite(loss / tokens):.3f}{validation}, {speed:,.0f} tokens/s"
 
     def _validate(self) -> None:
-        weights = self._learner.optimiser.result()
+        weights = self._optimiser.result()
         self._validated.load_state_dict(weights)
-        tokens = self._regime.batch_tokens * (8 if self._validated.embeddings.is_cuda else 1)
+        tokens = max(self._regime.batch_tokens, _LEAST_VALIDATION_BATCH)
         loss = -sum(score(self._validated, self._validation, tokens)) / len(self._validation.target)
         self.history.losses.append([self.history.update, _finite(loss)])
         if not self.history.stalled:
             self._best = weights
 
     def _save(self) -> None:
-        state = self._learner.optimiser.state() | {_BEST + name: each for name, each in self._best.items()}
+        state = self._optimiser.state() | {_BEST + name: each for name, each in self._best.items()}
         draft = self._checkpoint.with_suffix(".draft")
         write_tensors(draft, state | {"random": torch.get_rng_state()}, asdict(self.history))
         replace_durably(draft, self._checkpoint)

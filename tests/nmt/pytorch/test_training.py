@@ -8,13 +8,13 @@ import torch
 from tiny_networks import DEVICES, TYPES, architecture, cipher_pairs, random_network, random_pairs, regime
 
 from smtnmt.nmt import pytorch
-from smtnmt.nmt.pytorch.batches import PADDING, Batch, fill, lay_out
+from smtnmt.nmt.pytorch.batches import as_batch, lay_out
 from smtnmt.nmt.pytorch.corpus import NO_LINK, Corpus
-from smtnmt.nmt.pytorch.learner import gradients
+from smtnmt.nmt.pytorch.loss import gradients
 from smtnmt.nmt.pytorch.network import Dropout
 from smtnmt.nmt.pytorch.optimiser import Optimiser, orthogonalised
 from smtnmt.nmt.pytorch.search import beam_search, score
-from smtnmt.nmt.pytorch.storage import load_network
+from smtnmt.nmt.pytorch.storage import NETWORKS, load_network
 from smtnmt.nmt.pytorch.training import Diverged, TrainingRun
 
 
@@ -62,8 +62,8 @@ def test_a_training_that_gets_worse_stops_and_keeps_its_best(tmp_path):
 
 
 def test_the_epochs_end_a_training(tmp_path):
-    history = train(tmp_path, epochs=2)
-    assert (history.epoch, history.batch) in [(2, 0), (2, 1), (1, history.update // 2)] and history.update < 30
+    batches = lay_out(Corpus.of(cipher_pairs(600, 0), False), 256, True, np.random.default_rng(0))
+    assert train(tmp_path, epochs=3).update == 3 * len(batches)
 
 
 def test_divergence_is_noticed(tmp_path):
@@ -75,9 +75,9 @@ def test_divergence_is_noticed(tmp_path):
 def test_the_gradient_is_that_of_the_obvious_loss(kind):
     network, corpus = random_network(kind, 0).train(), Corpus.of(random_pairs(20, 0), False)
     layout = max(lay_out(corpus, 512, network.packed, np.random.default_rng(0)), key=lambda each: len(each.rows))
-    batch = Batch(*torch.from_numpy(fill(corpus, layout)))
+    batch = as_batch(corpus, layout, "cpu")
     outputs, attention = network(batch)
-    present = batch.target_pair != PADDING
+    present = batch.present
     loss = torch.nn.functional.cross_entropy(
         network.logits(outputs[present]), batch.target[present], label_smoothing=0.1, reduction="sum"
     )
@@ -87,6 +87,19 @@ def test_the_gradient_is_that_of_the_obvious_loss(kind):
     found, _ = gradients(network, batch, regime())
     for name, parameter in network.named_parameters():
         assert (found[name] - parameter.grad).norm() <= 1e-2 * parameter.grad.norm() + 1e-5, name
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_an_update_keeps_to_its_device_and_precision(kind):
+    """The device `meta` stands in for a GPU: it too refuses to mix its tensors with the CPU's."""
+    network, corpus = (
+        NETWORKS[kind](architecture(kind), 0.1).to("meta", torch.bfloat16),
+        Corpus.of(random_pairs(5, 0), False),
+    )
+    batch = as_batch(corpus, lay_out(corpus, 64, network.packed, np.random.default_rng(0))[0], "meta")
+    found, _ = gradients(network, batch, regime())
+    Optimiser(network, regime(averaging=True)).step(found, 1)
+    assert {(each.device.type, each.dtype) for each in found.values()} == {("meta", torch.bfloat16)}
 
 
 @pytest.mark.parametrize("shape", [(3, 16, 64), (2, 64, 16)])
@@ -105,7 +118,7 @@ def test_embeddings_follow_pytorchs_adamw():
         drawn = {name: torch.randn_like(parameter) for name, parameter in network.named_parameters()}
         twin.grad, theirs.param_groups[0]["lr"] = drawn["embeddings"], settings.rate(update)
         theirs.step()
-        ours.step(drawn)
+        ours.step(drawn, update)
     assert torch.allclose(network.embeddings, twin, atol=1e-4)
 
 
