@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import toy
-from command import RECIPE, SMTNMT, refusal, require_marian, write
+from command import RECIPE, SMTNMT, refusal, write
 from engine.toy_steps import Join, wait_until
 
 from smtnmt import run
@@ -36,7 +36,6 @@ def _empty_queue():
 @pytest.fixture
 def training(tmp_path, spawn):
     """Starts drivers whose one long job trains a network."""
-    require_marian()
     site = write(tmp_path / "site.yaml", ["partition: main", "cpus: 1", "memory: 4G"])
     arguments = [RECIPE.with_name("cs-pl-rnn.yaml"), "--size", "smoke", "--data", toy.write_data(tmp_path)]
     arguments += ["--set", "training.updates=800", "--cache", tmp_path / "cache", "--out", tmp_path / "out"]

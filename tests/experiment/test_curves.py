@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import toy
-from command import RECIPE, lines_of, refusal, require_marian, smtnmt, write
+from command import RECIPE, lines_of, refusal, smtnmt, write
 from pydantic import TypeAdapter
 
 from smtnmt import CurveResults, StudyResults, curves
@@ -56,7 +56,6 @@ def test_no_system_sees_a_test_sentence_or_more_than_its_share(study):
 
 def test_a_failed_point_stops_no_other_and_is_named(study, tmp_path):
     recipe = RECIPE.with_name("romance-curves.yaml")
-    require_marian()
     settings = ["--set", "training={warmup: 30, epochs: 2, least_updates: 0, batch_tokens: 60}", "--only", "es-pt"]
     smtnmt("run", recipe, *study.arguments, *settings, "--out", tmp_path, code=1)
     results = json.loads((tmp_path / "results.json").read_bytes())
