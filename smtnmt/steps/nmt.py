@@ -32,6 +32,8 @@ def runtime_of(context: Context, own_build: File | None) -> Runtime:
 class LearnVocabulary(Step):
     """Collects the tokens of both sides that a network is to know."""
 
+    version = 2
+
     corpus: Parallel
     min_count: int
 
@@ -43,7 +45,7 @@ class LearnVocabulary(Step):
 class Encode(Step):
     """Joins corpora, writes them in a vocabulary's names, and counts their tokens."""
 
-    version = 2
+    version = 3
 
     vocabulary: Input
     corpora: tuple[Parallel, ...]

@@ -12,7 +12,7 @@ from smtnmt.model.model import Model
 from smtnmt.model.reranking import rerank
 from smtnmt.smt.tuning.tuner import optimise
 from smtnmt.steps.cleaning import TEXT, tokenising
-from smtnmt.steps.nmt import runtime_of
+from smtnmt.steps.nmt import SMALL_GPU_SHARE, runtime_of
 from smtnmt.text.hypothesis import Hypothesis
 
 LISTS, PATHS = "lists.jsonl", "paths.json"
@@ -24,6 +24,7 @@ class ModelStep(Step):
 
     version = 3
     threaded = True
+    gpu_share = SMALL_GPU_SHARE
 
     model: Input
     text: Input
