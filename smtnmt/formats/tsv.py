@@ -29,7 +29,11 @@ class Tsv(CorpusFormat):
                 f"{name}: `columns` lists {len(columns)}. Give one for {' and one for '.join(languages)}."
             )
         roles = [ROLES[side - len(file.languages)] for side in file.sides]
-        has_tabs = any("\t" in line for line in islice(file, _SAMPLE))
+        # A header that commas part settles it: then a tab further down is inside a cell.
+        first_line = next(filter(str.strip, file), "")
+        top = TableRow(1, [cell.strip('"') for cell in re.split("[;,]", first_line)])
+        is_csv = "\t" not in first_line and top.filled > 1 and find_header([top], languages, roles)
+        has_tabs = not is_csv and any("\t" in line for line in islice(file, _SAMPLE))
         rows = read_table(name, file, "\t" if has_tabs else ";,", prose=has_tabs)
         sample = list(islice(rows, _SAMPLE))
         numbered = all(column.isdecimal() for column in columns)

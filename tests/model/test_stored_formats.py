@@ -8,7 +8,7 @@ import pytest
 from command import lines_of, require_marian, smtnmt
 
 from smtnmt import format_results, load
-from smtnmt.model.manifest import FORMAT
+from smtnmt.model.manifest import FORMAT, read_manifest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -24,15 +24,16 @@ def sample(request, tmp_path_factory):
 @pytest.mark.parametrize("system", ["pbsmt-bpe-replacement", "best", "rnn", "phoneme-reranked"])
 def test_a_model_translates_as_it_did(sample, system):
     neural = system in ("rnn", "phoneme-reranked")
-    if neural:
+    folder = sample / "out" / system / "model"
+    if neural and read_manifest(folder).recipe.neural.trainer == "marian":
         require_marian()
-    translations = load(sample / "out" / system / "model").translate(lines_of(sample / "test.cs"))
+    translations = load(folder).translate(lines_of(sample / "test.cs"))
     changed = [
         pair
         for pair in zip(translations, lines_of(sample / "out" / system / "toy.pl"), strict=True)
         if len(set(pair)) > 1
     ]
-    assert len(changed) <= 2 * neural  # Ensemble round differently on other processors.
+    assert len(changed) <= 2 * neural  # Networks round differently on other processors.
 
 
 def test_an_alignment_model_gives_its_links(sample):

@@ -94,7 +94,7 @@ def linear(inputs: int, outputs: int, zero: bool = False) -> nn.Linear:
 
 def split_heads(states: Tensor, parts: int, heads: int) -> list[Tensor]:
     """Cuts [rows, length, features] into so many parts, such as keys and values, of [rows, heads, length, depth]."""
-    return list(states.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4).contiguous().unbind())
+    return list(torch.unflatten(states, -1, (parts, heads, -1)).permute(2, 0, 3, 1, 4).contiguous().unbind())
 
 
 def join_heads(states: Tensor) -> Tensor:
@@ -105,7 +105,7 @@ def attention_weights(queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
     """Scaled dot-product attention's probabilities, as [rows, heads, query, key]."""
     scale = queries.shape[-1] ** -0.5
     scores = torch.baddbmm(mask.flatten(0, 1), queries.flatten(0, 1), keys.flatten(0, 1).mT, alpha=scale)
-    return scores.softmax(-1).unflatten(0, queries.shape[:2])
+    return torch.unflatten(scores.softmax(-1), 0, queries.shape[:2])
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 from smtnmt.base import extras
 from smtnmt.base.errors import ToolError, TrainingError
@@ -91,7 +92,7 @@ def _run(job_file: Path, progress: Progress) -> list[tuple[int, float]]:
     log: deque[str] = deque(maxlen=100)
     losses = None
     arguments = [sys.executable, "-P", "-m", str(__package__), str(job_file)]
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     started = subprocess.Popen(arguments, env=_KEEP_MEMORY | os.environ, encoding="utf-8", errors="replace", **streams)
     with supervised(started) as process:
         for line in process.stdout or ():
