@@ -54,8 +54,6 @@ class NeuralTranslator:
             conflict = "phonemes need `translator: neural`, without neural.right_to_left or neural.back_translation"
         elif neural.models > 1 and is_prenorm(options.training.marian):
             conflict = "only Marian decodes ensembles, and it decodes pre-norm models wrongly. Set neural.models to 1"
-        elif options.training.guided_alignment and neural.trainer == "marian":
-            conflict = "only PyTorch takes training.guided_alignment. Set it to 0, or neural.trainer to pytorch"
         libraries = *find_trainer(neural.trainer).LIBRARIES, "ctranslate2"
         networks = neural.models, neural.right_to_left
         return Traits(libraries, neural.beam, conflict, neural.bpe_merges, *networks, not options.phonemes.enabled)

@@ -68,7 +68,7 @@ class TrainingOptions(Settings):
     weight_decay: float = Field(0, ge=0, description="Weight decay, decoupled from the gradient.")
     label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability that is spread over all tokens.")
     guided_alignment: float = Field(
-        0, ge=0, description="The weight of word links in the loss, as a guide to attention. For PyTorch."
+        0, ge=0, description="The weight of word links in the loss, as a guide to attention. Marian ignores it."
     )
     averaging: bool = Field(True, description="Whether the model is a moving average of the last updates' weights.")
     patience: int = Field(5, ge=0, description="Validations without a lower loss that end the training. 0 never does.")

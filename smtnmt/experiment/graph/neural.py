@@ -41,6 +41,7 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
     else:
         text, files = prepare_text(clean, options.text.model_copy(update={"bpe_merges": options.bpe_merges})), {}
     neural = options.neural
+    guided = options.training.guided_alignment and neural.trainer == "pytorch"
     vocabulary = LearnVocabulary(
         label=f"{name}: learn vocabulary", corpus=text.train, min_count=neural.min_count
     ).output(manifest.VOCABULARY)
@@ -63,7 +64,7 @@ def train(name: str, given: GivenData, clean: CleanText, options: SystemOptions,
         training = TrainNetwork(
             label=f"{name}: train {what}",
             corpus=corpus,
-            links=aligned(what, corpus) if options.training.guided_alignment else None,
+            links=aligned(what, corpus) if guided else None,
             schedule=plan.output("schedule.json"),
             validation=validation,
             network=network,
