@@ -213,6 +213,13 @@ def test_an_ambiguous_table_is_refused(read, rows, expected):
         read({"a.tsv": "pes\tpies\nkočka\tkot\nkůň\tkoń\n" + rows})
 
 
+@pytest.mark.parametrize("row", ["{},{}", '"{}";"{}"'])
+def test_a_tab_below_the_header_of_a_csv_is_text(read, row):
+    rows = [("cs", "pl"), ("pes", "pies"), ("a\tb", "c\td")]
+    found = read({"a.csv": "".join(row.format(*cells) + "\n" for cells in rows)})
+    assert [[cell.split() for cell in pair] for pair in found] == [[["pes"], ["pies"]], [["a", "b"], ["c", "d"]]]
+
+
 @pytest.mark.parametrize("header", ["Polsky\tČesky", "pl\ten", "Polish\tSlovak"])
 def test_an_unclear_header_is_refused(read, header):
     with pytest.raises(CorpusError, match="line 1: this seems to be a header"):
