@@ -38,12 +38,13 @@ def training(tmp_path, spawn):
     """Starts drivers whose one long job trains a network."""
     site = write(tmp_path / "site.yaml", ["partition: main", "cpus: 1", "memory: 4G"])
     arguments = [RECIPE.with_name("cs-pl-rnn.yaml"), "--size", "smoke", "--data", toy.write_data(tmp_path)]
-    arguments += ["--set", "training.updates=800", "--cache", tmp_path / "cache", "--out", tmp_path / "out"]
+    arguments += ["--set", "training={updates: 2500, epochs: 1000, patience: 0}"]
+    arguments += ["--cache", tmp_path / "cache", "--out", tmp_path / "out"]
     return lambda: spawn([*SMTNMT, "run", *arguments, "--executor", "slurm", "--site", site])
 
 
 def has_validated(folder):
-    return any(path.stat().st_size for path in folder.glob("cache/work/TrainNetwork-*/checkpoints/validations"))
+    return any(folder.glob("cache/work/TrainNetwork-*/checkpoints/*.safetensors"))
 
 
 def test_a_study_scores_as_it_does_locally_within_the_limit_of_jobs(tmp_path):
