@@ -65,10 +65,10 @@ def test_ctranslate2_agrees_with_the_trainer(either, network):
 
 
 def test_odd_tokens_survive_and_rare_ones_take_slots(tmp_path):
-    Vocabulary.learn(["~ # null no ~ # null no raz\n"], 2).save(tmp_path / "saved")
+    Vocabulary.learn(["~ : null no ~ : null no raz\n"], 2).save(tmp_path / "saved")
     vocabulary = Vocabulary.load(tmp_path / "saved")
     source = vocabulary.encode("null raz ~ dva raz")
-    assert vocabulary.decode(vocabulary.encode_target("dva no # trzy raz", source), source) == ["dva", "no", "#", "raz"]
+    assert vocabulary.decode(vocabulary.encode_target("dva no : trzy raz", source), source) == ["dva", "no", ":", "raz"]
     assert vocabulary.encode(" ".join(map(str, range(SLOTS + 1)))).overflows and not source.overflows
 
 

@@ -43,6 +43,7 @@ def test_two_processes_install_it_once_and_doctor_finds_it(wheels, spawn):
 
 def test_an_installation_that_fails_or_is_killed_is_never_used(wheels, tmp_path):
     arguments = ["run", "cs-pl-rnn", "--size", "smoke", "--data", toy.write_data(tmp_path), "--cache", "cache"]
+    arguments += ["--set", "neural.trainer=marian"]
     assert "Installing" not in smtnmt(*arguments, "--dry-run", cwd=tmp_path).stderr
     message = refusal(*arguments, cwd=tmp_path)
     assert "--marian DIR" in message and "No matching distribution" in message and "started" not in message
