@@ -36,8 +36,8 @@ def test_an_interruption_kills_the_program(tmp_path):
     previous = signal.signal(signal.SIGUSR1, stop)
     try:
         with pytest.raises(SystemExit):
-            # The pipe fills, so the signal comes only once the caller is reading.
-            run_program(["sh", "-c", "echo $$ > pid; seq 100000; kill -USR1 $PPID; exec sleep 60"], cwd=tmp_path)
+            # The pause lets the caller get to its waiting before the signal comes.
+            run_program(["sh", "-c", "echo $$ > pid; sleep 1; kill -USR1 $PPID; exec sleep 60"], cwd=tmp_path)
     finally:
         signal.signal(signal.SIGUSR1, previous)
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
