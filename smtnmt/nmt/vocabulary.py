@@ -57,6 +57,10 @@ class Vocabulary:
         """All names, in the order of a network's embeddings."""
         return ["</s>", UNKNOWN, *_SLOT_NAMES, *self._tokens]
 
+    def ids(self) -> dict[str, int]:
+        """Each name's row in a network's embeddings."""
+        return {name: number for number, name in enumerate(self.names())}
+
     def encode(self, source: str) -> Encoded:
         tokens = source.split()
         slots: dict[str, str] = {}

@@ -25,7 +25,7 @@ class PyTorchBackend:
 
     def __init__(self, files: Sequence[Path], vocabulary: Vocabulary, runtime: Runtime) -> None:
         self._names = vocabulary.names()
-        self._ids = {name: number for number, name in enumerate(self._names)}
+        self._ids = vocabulary.ids()
         self._device = f"cuda:{runtime.gpus[0]}" if runtime.gpus else "cpu"
         self._threads, self._batch_tokens = (1, 8192) if runtime.gpus else (runtime.threads, 4096)
         self.networks = self._map(self._load, files)

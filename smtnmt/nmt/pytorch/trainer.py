@@ -77,7 +77,7 @@ def _as_arrays(training: Training, texts: FilePair, links: Path | None, out: Pat
     """Writes encoded text as the training process reads it, and returns `out`."""
     from smtnmt.nmt.pytorch.corpus import Corpus
 
-    ids = {name: number for number, name in enumerate(training.vocabulary.names())}
+    ids = training.vocabulary.ids()
     sides = [([ids[name] for name in line.split()] for line in read_lines(text)) for text in texts]
     linked = (
         [(int(source), int(target)) for source, _, target in (link.partition("-") for link in line.split())]
